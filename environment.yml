@@ -1,0 +1,30 @@
+name: millrace
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx=15
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - libarrow=25
+  - libadbc-driver-manager=1.10
+  - libduckdb=1.5.1
+  - libcurl
+  - simdjson
+  - nlohmann_json
+  - yaml-cpp
+  - openssl
+  - sqlite
+  - re2
+  - cli11
+  - libutf8proc
+  - libuuid
+  - indicators
+  - cpp-httplib
+  - tzdata
+  - gtest
+  - rapidcheck
+  - clang=21
+  - clang-tools=21
+  - shellcheck
+  - ruff

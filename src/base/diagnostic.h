@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+
+namespace millrace {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+constexpr auto keywords(Severity /*tag*/) {
+  return std::array{"note", "warning", "error"};
+}
+
+// Something to tell the user, about a definition or a run.
+struct Diagnostic {
+  Severity severity = Severity::error;
+  std::string message;
+  std::string fix;
+  int line = 0;  // In millrace.yaml, from 1; 0 if it has no place there.
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+inline Diagnostic to_diagnostic(const Error& error) {
+  return {.message = error.what(), .fix = error.fix()};
+}
+
+inline bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::contains(diagnostics, Severity::error, &Diagnostic::severity);
+}
+
+}  // namespace millrace

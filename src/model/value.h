@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "base/dates.h"
+#include "base/decimal.h"
+#include "model/field.h"
+
+namespace millrace {
+
+// NULL, or one alternative per FieldType. Text is borrowed.
+using Value = std::variant<std::monostate, std::string_view, std::int64_t, double, Decimal, Day, Instant, bool>;
+
+// Empty if the text defies the type. Empty text is NULL for every type but string.
+std::optional<Value> parse_value(std::string_view text, FieldType type);
+
+// Appends the canonical text, which row ids are made from: changing it changes every stored id. NULL adds nothing.
+void append_text(std::string& out, const Value& value);
+
+}  // namespace millrace

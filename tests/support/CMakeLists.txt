@@ -1,0 +1,1 @@
+millrace_library(test_support PUBLIC model GTest::gtest)
