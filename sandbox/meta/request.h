@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/dates.h"
+
+namespace millrace::sandbox::meta {
+
+enum class Endpoint : std::uint8_t {
+  me,           // /me and /me/permissions
+  accounts,     // /me/adaccounts
+  account,      // /act_ID
+  entities,     // /act_ID/campaigns, /adsets, /ads, /adcreatives
+  insights,     // GET /act_ID/insights
+  start_job,    // POST /act_ID/insights
+  poll_job,     // /JOB
+  job_results,  // /JOB/insights
+  unknown,
+};
+
+// An entry of the request log. Calls about a job carry the account, level and days of the job.
+struct Request {
+  std::string method;
+  std::string path;                            // As sent, without the query.
+  std::map<std::string, std::string> params;   // Decoded, from the query and a form body.
+  std::map<std::string, std::string> headers;  // Names are in lower case.
+  Endpoint endpoint = Endpoint::unknown;
+  std::string account;           // Without `act_`; empty if the call is about none.
+  std::string level;             // Of an insights call; for entities the edge, such as "campaigns".
+  std::optional<DayRange> days;  // `since` and `until`; the bounds of all of them for `time_ranges`.
+  std::string cursor;            // `after`; empty on a first page.
+  Instant time;                  // By the sandbox's clock.
+  int status = 0;                // 0 until it is answered, and if the connection was dropped.
+
+  // Whether it asks for a page of insights rows.
+  [[nodiscard]] bool is_data_call() const {
+    return endpoint == Endpoint::insights || endpoint == Endpoint::job_results;
+  }
+  // Empty if it was not sent.
+  [[nodiscard]] std::string param(const std::string& name) const {
+    const auto found = params.find(name);
+    return found == params.end() ? std::string() : found->second;
+  }
+};
+
+}  // namespace millrace::sandbox::meta
