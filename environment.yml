@@ -1,30 +1,37 @@
 name: millrace
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx=15
-  - cmake
-  - ninja
-  - ccache
-  - mold
-  - libarrow=25
+  # Build
+  - gxx=15.3
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - mold=2.40
+  # Libraries
+  - cli11=2.7
+  - cpp-httplib=0.43
+  - indicators=2.3
   - libadbc-driver-manager=1.10
+  - libarrow=25.0
+  - libcurl=8.23
   - libduckdb=1.5.1
-  - libcurl
-  - simdjson
-  - nlohmann_json
-  - yaml-cpp
-  - openssl
-  - sqlite
-  - re2
-  - cli11
-  - libutf8proc
-  - libuuid
-  - indicators
-  - cpp-httplib
-  - tzdata
-  - gtest
-  - rapidcheck
-  - clang=21
-  - clang-tools=21
-  - shellcheck
-  - ruff
+  - libutf8proc=2.11
+  - libuuid=2.42
+  - nlohmann_json=3.12
+  - openssl=3.6
+  - re2=2025.11
+  - simdjson=4.6
+  - sqlite=3.53
+  - tzdata>=2026c  # Not capped: old zone rules put rows on the wrong day.
+  - yaml-cpp=0.8
+  # Tests; Python runs the outside tools that Millrace is compared with.
+  - gtest=1.17
+  - rapidcheck=2023.4
+  - python=3.12
+  # Lint
+  - clang=21.1
+  - clang-tools=21.1
+  - jq=1.8
+  - mypy=1.20
+  - ruff=0.16
+  - shellcheck=0.11
