@@ -25,9 +25,11 @@ dependencies:
   - tzdata>=2026c  # Not capped: old zone rules put rows on the wrong day.
   - yaml-cpp=0.8
   # Tests; Python runs the outside tools that Millrace is compared with.
+  - curl=8.23
   - gtest=1.17
-  - rapidcheck=2023.4
   - python=3.12
+  - rapidcheck=2023.4
+  - wget=1.25
   # Lint
   - clang=21.1
   - clang-tools=21.1
