@@ -103,7 +103,7 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string>& choices, std::string_view otherwise) {
+const std::string* closest_choice(std::string_view word, const std::vector<std::string>& choices) {
   const std::string lower = to_lower(word.substr(0, kLongestWordCompared));
   const std::string* closest = nullptr;
   std::size_t least = std::max<std::size_t>(1, lower.size() / 3) + 1;
@@ -114,7 +114,11 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
       closest = &choice;
     }
   }
-  if (closest != nullptr) return std::format("did you mean `{}`?", *closest);
+  return closest;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& choices, std::string_view otherwise) {
+  if (const auto* closest = closest_choice(word, choices)) return std::format("did you mean `{}`?", *closest);
   if (!choices.empty() && choices.size() <= kMostChoicesListed) return "use one of: " + join(choices, ", ");
   return std::string(otherwise);
 }

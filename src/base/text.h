@@ -50,6 +50,9 @@ std::string excerpt(std::string_view text, std::size_t max_bytes = 80);
 // Terminal cells that printable text takes.
 std::size_t display_width(std::string_view text);
 
+// The choice that `word` is most likely a slip for, or null if none is close.
+const std::string* closest_choice(std::string_view word, const std::vector<std::string>& choices);
+
 // The fix for an unknown word: "did you mean `spend`?" if a choice is close, else the choices if they are few,
 // else `otherwise`.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices, std::string_view otherwise = {});

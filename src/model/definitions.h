@@ -90,6 +90,7 @@ struct TransferDefinition {
   std::string destination;
   Schedule schedule;
   std::vector<TransferTable> tables;
+  int line = 0;  // In millrace.yaml.
 };
 
 // millrace.yaml, valid and with every default filled in. Entries keep the file's order, and every name that one
