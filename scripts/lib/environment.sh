@@ -110,13 +110,15 @@ package_manager() {
 }
 
 create_environment() {
-  local manager
+  local manager packages
   manager=$(package_manager)
+  # Given the file itself, conda may add channels other than conda-forge. All three tools agree on a plain list.
+  mapfile -t packages < <(sed -n 's/^  - \([^ ]*\).*/\1/p' "$root/environment.yml")
   say "installing the toolchain into $1 (once; this takes a few minutes)"
   # Package managers insist on writing to the home folder.
   [[ -w ${HOME:-} ]] || export HOME=$cache
-  MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs MAMBA_ALWAYS_YES=true CONDA_ALWAYS_YES=true \
-    "$manager" env create --quiet --prefix "$1" --file "$root/environment.yml" ||
+  MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs \
+    "$manager" create --yes --quiet --override-channels --channel conda-forge --prefix "$1" "${packages[@]}" ||
     fail "\`$manager\` could not install \`environment.yml\`" "check the network and free disk space, then try again"
 }
 

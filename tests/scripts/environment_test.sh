@@ -32,7 +32,7 @@ fake_program() {
 fake_package_manager() {
   fake_program "$1" "echo \"\${0##*/}\" >>'$machine/calls'
     while [[ \$1 != --prefix ]]; do shift; done
-    mkdir \"\$2\" && [[ ! -e '$machine/interrupt' ]]"
+    mkdir \"\$2\" && echo \"\${*:3}\" >\"\$2/packages\" && [[ ! -e '$machine/interrupt' ]]"
 }
 
 # As its makers publish it: the bare program, and its checksum alone in a file with no line end.
@@ -47,9 +47,9 @@ set_up_machine() {
   release=$machine/releases/$(sed -n 's/^readonly micromamba_release=//p' "$repository/scripts/lib/environment.sh")
   mkdir -p -- "$machine"/{bin,home,tmp} "$checkout/scripts/lib" "$release"
   cp -- "$repository/scripts/lib/environment.sh" "$checkout/scripts/lib"
-  echo 'dependencies: [one]' >"$checkout/environment.yml"
+  printf '%s\n' 'dependencies:' '  # A remark' '  - one=1.0' '  - two>=2  # Another' >"$checkout/environment.yml"
   touch -- "$machine/calls"
-  install_programs chmod curl cut dirname flock head mkdir realpath rm sha256sum touch
+  install_programs chmod curl cut dirname flock head mkdir realpath rm sed sha256sum touch
   fake_program "$machine/bin/uname" 'echo Linux x86_64'
   publish_release linux-64
 }
@@ -146,8 +146,8 @@ test_scripts_at_once_share_one_installation() {
 
 test_installs_again_when_the_dependencies_change() {
   activate
-  echo 'dependencies: [two]' >"$checkout/environment.yml"
-  activate
+  echo '  - three' >>"$checkout/environment.yml"
+  expect "$(<"$(activate)/packages")" 'one=1.0 two>=2 three'
   expect_calls 'micromamba micromamba'
 }
 
