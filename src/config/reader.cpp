@@ -1,0 +1,81 @@
+#include "config/reader.h"
+
+#include <cerrno>
+#include <format>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "config/endpoints.h"
+#include "config/transfer.h"
+
+namespace millrace::config {
+namespace {
+
+Sections read_sections(const Keys& keys, const Context& context, Findings& findings) {
+  const auto section = [&]<typename Entry>(std::string_view key,
+                                           Entry (*read)(const Node&, const Context&, Findings&)) {
+    return read_section<Entry>(keys, key, findings, [&](const Node& entry) { return read(entry, context, findings); });
+  };
+  Sections sections{.connections = section("connections", read_connection),
+                    .destinations = section("destinations", read_destination),
+                    .groups = section("table_groups", read_table_group)};
+  if (auto& destinations = sections.destinations; destinations.entries.empty() && !context.destination_types.empty()) {
+    destinations.entries.push_back(implicit_destination(context, findings));
+    destinations.names.push_back(destinations.entries.back().name);
+  }
+  return sections;
+}
+
+Definitions read_root(const Node& root, const Context& context, Findings& findings) {
+  if (root.kind == Node::Kind::nothing) {
+    findings.error(1, "the file defines nothing", "add `connections` and `transfers`, as `millrace init` writes them");
+    return {};
+  }
+  const Keys keys(root, {"connections", "destinations", "table_groups", "transfers"}, findings);
+  Sections sections = read_sections(keys, context, findings);
+  TransferReader reader(sections, findings);
+  auto transfers = read_section<TransferDefinition>(keys, "transfers", findings,
+                                                    [&](const Node& entry) { return reader.read(entry); });
+  return {.connections = std::move(sections.connections.entries),
+          .destinations = std::move(sections.destinations.entries),
+          .transfers = std::move(transfers.entries)};
+}
+
+Reading unreadable(const std::filesystem::path& path, std::error_code cause) {
+  const std::string name = printable(path.string());
+  if (cause == std::errc::no_such_file_or_directory) {
+    return {.diagnostics = {{.message = std::format("there is no `{}`", name),
+                             .fix = "run `millrace init`, or name the workspace with `-C FOLDER`"}}};
+  }
+  return {.diagnostics = {{.message = std::format("cannot read `{}`: {}", name, to_lower(cause.message())),
+                           .fix = "make it a file that this user may read"}}};
+}
+
+}  // namespace
+
+Reading read_definitions(std::string_view yaml, const Context& context) {
+  Findings findings;
+  try {
+    const auto root = parse_document(yaml, findings);
+    Definitions definitions = root ? read_root(*root, context, findings) : Definitions();
+    return {.definitions = std::move(definitions), .diagnostics = findings.by_line()};
+  } catch (const Error& error) {
+    Diagnostics diagnostics = findings.by_line();
+    diagnostics.insert(diagnostics.begin(), to_diagnostic(error));
+    return {.diagnostics = std::move(diagnostics)};
+  }
+}
+
+Reading read_definitions_file(const std::filesystem::path& path, const Context& context) {
+  std::error_code error;
+  const auto size = std::filesystem::file_size(path, error);
+  if (error) return unreadable(path, error);
+  // One byte past the limit is enough to have the file refused.
+  std::string bytes(std::min<std::size_t>(size, kLargestFile + 1), '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(bytes.data(), std::ssize(bytes))) return unreadable(path, {errno, std::generic_category()});
+  return read_definitions(bytes, context);
+}
+
+}  // namespace millrace::config
