@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace millrace::sandbox {
+
+using TextMap = std::map<std::string, std::string>;
+
+struct HttpRequest {
+  std::string method;
+  std::string path;
+  TextMap params;   // Decoded, from the query and a form body.
+  TextMap headers;  // Names are in lower case.
+};
+
+enum class Transmission : std::uint8_t { whole, half, none };
+
+// Shared, so that a cached reply is sent without a copy.
+using Body = std::shared_ptr<const std::string>;
+
+inline Body make_body(std::string text) {
+  return std::make_shared<const std::string>(std::move(text));
+}
+
+struct HttpReply {
+  int status = 200;
+  TextMap headers;  // Content-Type is JSON unless given.
+  Body body = make_body({});
+  Transmission transmission = Transmission::whole;
+  std::chrono::milliseconds delay{};
+};
+
+}  // namespace millrace::sandbox

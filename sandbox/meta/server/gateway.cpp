@@ -1,0 +1,104 @@
+#include "sandbox/meta/server/gateway.h"
+
+#include <algorithm>
+
+#include "base/hashing.h"
+#include "sandbox/kit/faulty_replies.h"
+#include "sandbox/meta/graph/refusal.h"
+
+namespace millrace::sandbox::meta {
+namespace {
+
+bool asks_for(const Request& request, const std::string& field) {
+  auto fields = request.param("fields");
+  std::ranges::replace_if(fields, [](char letter) { return std::string_view("[]{}\" ").contains(letter); }, ',');
+  return (',' + fields + ',').contains(',' + field + ',');
+}
+
+bool replaces_answer(const Fault& fault, const Request& request) {
+  if (const auto* retired = std::get_if<RetiredField>(&fault)) return asks_for(request, retired->name);
+  if (const auto* throttle = std::get_if<Throttle>(&fault)) return throttle->whole_app || !request.account.empty();
+  if (std::holds_alternative<PermissionDenied>(fault)) return !request.account.empty();
+  return std::holds_alternative<RawReply>(fault) || std::holds_alternative<HtmlPage>(fault) ||
+         std::holds_alternative<DropConnection>(fault) || std::holds_alternative<GraphError>(fault) ||
+         std::holds_alternative<ExpiredToken>(fault);
+}
+
+GraphError error_for(const Fault& fault, const Request& request) {
+  if (std::holds_alternative<ExpiredToken>(fault)) return expired_token();
+  if (std::holds_alternative<PermissionDenied>(fault)) {
+    return {.status = 403,
+            .code = 200,
+            .message = "(#200) Ad account owner has NOT grant ads_management or ads_read permission"};
+  }
+  if (const auto* retired = std::get_if<RetiredField>(&fault)) {
+    const bool is_insights = request.is_data_call() || request.endpoint == Endpoint::start_job;
+    return is_insights ? unknown_insights_field(retired->name) : unknown_field(retired->name, "Node");
+  }
+  return std::get<GraphError>(fault);
+}
+
+std::string token_of(const Request& request) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const auto header = request.headers.find("authorization");
+  const bool is_bearer = header != request.headers.end() && header->second.starts_with(kScheme);
+  return is_bearer ? header->second.substr(kScheme.size()) : request.param("access_token");
+}
+
+}  // namespace
+
+HttpReply Gateway::reply_to(const Request& request) {
+  auto reply = decide(request);
+  if (faults_.take<VersionWarning>(request)) {
+    reply.headers["X-Ad-Api-Version-Warning"] = "The call has been auto-upgraded, as its version has been deprecated";
+  }
+  if (reply.transmission == Transmission::whole) {
+    if (const auto cut = faults_.take<CutBody>(request)) spoil(reply, *cut);
+  }
+  reply.delay = options_.latency + faults_.take<Latency>(request).value_or(Latency{}).delay;
+  return reply;
+}
+
+HttpReply Gateway::decide(const Request& request) {
+  if (auto refusal = blocks_.refuse(request)) return std::move(*refusal);
+  if (auto reply = replacement(request)) return std::move(*reply);
+  HttpReply reply;
+  try {
+    authenticate(request);
+    reply.body = router_.answer(request);
+  } catch (const Refusal& refusal) {
+    reply = reply_for(refusal.error());
+  }
+  reply.headers = usage_headers(request, faults_.take<Usage>(request).value_or(Usage{}));
+  return reply;
+}
+
+std::optional<HttpReply> Gateway::replacement(const Request& request) {
+  const auto taken = faults_.take_any(request, [&](const Fault& fault) { return replaces_answer(fault, request); });
+  if (!taken) return std::nullopt;
+  const auto* fault = &*taken;
+  if (const auto* raw = std::get_if<RawReply>(fault)) return sandbox::reply_for(*raw);
+  if (const auto* html = std::get_if<HtmlPage>(fault)) return sandbox::reply_for(*html);
+  if (const auto* drop = std::get_if<DropConnection>(fault)) return sandbox::reply_for(*drop);
+  if (const auto* throttle = std::get_if<Throttle>(fault)) return blocks_.start(request, *throttle);
+  return reply_for(error_for(*fault, request));
+}
+
+void Gateway::authenticate(const Request& request) const {
+  const auto token = token_of(request);
+  if (token.empty()) throw Refusal({.code = 104, .message = "An access token is required to request this resource"});
+  if (token != options_.token) {
+    throw Refusal({.code = 190, .message = "Invalid OAuth access token - Cannot parse access token"});
+  }
+  if (request.time >= token_expiry_.load()) throw Refusal(expired_token());
+  if (options_.app_secret.empty()) return;
+  const auto proof = request.param("appsecret_proof");
+  if (proof.empty()) {
+    throw Refusal({.code = 100, .message = "API calls from the server require an appsecret_proof argument"});
+  }
+  if (proof != hmac_sha256_hex(options_.app_secret, token)) {
+    throw Refusal({.code = 100, .message = "Invalid appsecret_proof provided in the API argument"});
+  }
+}
+
+}  // namespace millrace::sandbox::meta
