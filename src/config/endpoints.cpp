@@ -22,7 +22,7 @@ const std::chrono::time_zone* read_zone(const Node& node, const std::string& nam
   } else {
     const Words zones = words_of(std::chrono::get_tzdb().zones, &std::chrono::time_zone::name);
     // One letter apart, offsets and abbreviations are different zones, not slips.
-    findings.error(node.line, "unknown time zone " + ticked(name),
+    findings.error(node.line, "unknown time zone " + ticked_word(name),
                    name.contains('/') ? suggest(name, zones, kFix) : kFix);
   }
   return nullptr;

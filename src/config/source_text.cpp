@@ -11,6 +11,8 @@
 namespace millrace::config {
 namespace {
 
+constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
+constexpr std::string_view kBigEndianMark = "\xFE\xFF";
 constexpr std::string_view kByteOrderMark = "\uFEFF";
 constexpr std::array<std::string_view, 6> kOddSpaces{"\u00A0", "\u2009", "\u202F", "\u3000", "\u200B", kByteOrderMark};
 constexpr std::array<std::string_view, 5> kCurlyQuotes{"“", "”", "„", "‘", "’"};
@@ -23,9 +25,10 @@ struct Symptom {
 };
 
 constexpr std::array kSymptoms{
-    Symptom{R"(^ *\t\s*[^\s#])", "this line is indented with a tab", "indent with spaces"},
+    Symptom{R"(^ *\t)", "this line is indented with a tab", "indent with spaces"},
     Symptom{R"(^[^#]*[\[{,]([^"'#]*\s)?[^\s"'#]*\$\{\w*\})", "`${...}` needs quotes inside `{...}` or `[...]`",
             R"(write it as "${NAME}")"},
+    Symptom{R"(^[^#"']*[\s\[{,]("[^"]*|'[^']*)$)", "a quote is never closed", "add the closing quote"},
     Symptom{R"(^\s*[A-Za-z_]+:[^\s/])", "there is no space after the colon", "write `key: value`"},
     Symptom{R"(^\s*[A-Za-z_]+\s*=)", "a key is followed by `=`", "write `key: value`"},
 };
@@ -72,16 +75,18 @@ std::optional<Diagnostic> find_symptom(std::string_view line, int number) {
 }  // namespace
 
 SourceText::SourceText(std::string_view bytes)
-    : is_utf16_(bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    : bytes_(bytes), is_utf16_(bytes.starts_with(kLittleEndianMark) || bytes.starts_with(kBigEndianMark)) {
+  // The parser overlooks an unclosed quote if a line break ends the file, so a comment or the last word does instead.
   if (is_utf16_) {
-    bytes_ = bytes;
+    bytes_ += bytes.starts_with(kLittleEndianMark) ? std::string_view("\n\0#\0", 4) : std::string_view("\0\n\0#", 4);
     return;
   }
-  // The parser's positions do not count the mark, and its lines do not count a lone CR.
-  bytes_ = bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  bytes_.erase(bytes_.find_last_not_of(" \t\r\n") + 1);
+  // Its positions do not count the mark, its lines do not count a lone CR, and it takes a blank line's tab for
+  // indentation.
+  if (bytes_.starts_with(kByteOrderMark)) bytes_.erase(0, kByteOrderMark.size());
   if (bytes_.contains('\r')) RE2::GlobalReplace(&bytes_, "\r\n?", "\n");
-  // The parser overlooks an unclosed quote if a line break ends the file.
-  bytes_.erase(bytes_.find_last_not_of(" \t\n") + 1);
+  if (bytes_.contains('\t')) RE2::GlobalReplace(&bytes_, "(?m)^[ \t]+$", "");
 }
 
 std::optional<Diagnostic> SourceText::find_bad_character() const {
@@ -112,10 +117,10 @@ std::string SourceText::null_spelling(std::size_t position, bool is_key) const {
 }
 
 Diagnostic SourceText::explain(std::string_view complaint, int first_line, int last_line) const {
-  constexpr int kLinesSearched = 20;
+  constexpr int kLinesSearched = 100;
   const auto lines = split(text(), '\n');
-  const int end = std::min(last_line, static_cast<int>(lines.size()));
-  for (int number = std::max({1, first_line, end - kLinesSearched}); number <= end; ++number) {
+  const int end = std::min({last_line, first_line + kLinesSearched, static_cast<int>(lines.size())});
+  for (int number = first_line; number <= end; ++number) {
     if (auto symptom = find_symptom(lines[static_cast<std::size_t>(number - 1)], number)) return *symptom;
   }
   for (const auto& known : complaints()) {

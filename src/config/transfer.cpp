@@ -89,6 +89,7 @@ const TableGroup* TransferReader::read_group(const Node& node, const Platform* p
                     std::format("the table group {} is for `{}`, but the connection is to `{}`", ticked(node.text),
                                 group->platform->info().id, platform->info().id),
                     "use a group and a connection of the same platform");
+    return nullptr;
   }
   return group;
 }

@@ -1,0 +1,1 @@
+millrace_tests(config_tests config)
