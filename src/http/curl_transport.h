@@ -9,9 +9,9 @@
 namespace millrace::http {
 
 struct TransportLimits {
-  std::size_t max_reply_bytes = std::size_t{64} << 20U;  // After decompression.
+  std::size_t max_reply_bytes = std::size_t{32} << 20U;  // After decompression.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(20);
-  std::chrono::milliseconds reply_timeout = std::chrono::minutes(5);  // For the whole exchange.
+  std::chrono::milliseconds reply_timeout = std::chrono::minutes(3);  // For the whole exchange.
 };
 
 // Real HTTP. It keeps connections open, verifies TLS, follows no redirect, and uses no proxy for loopback.

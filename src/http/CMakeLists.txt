@@ -1,0 +1,1 @@
+millrace_library(http PUBLIC model PRIVATE CURL::libcurl)

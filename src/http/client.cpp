@@ -1,0 +1,85 @@
+#include "http/client.h"
+
+#include <algorithm>
+#include <format>
+#include <random>
+#include <utility>
+
+#include "http/encoding.h"
+
+namespace millrace::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kMostTries = 5;
+
+// Waits that double up to a limit. Each is cut by a random part, so that requests which failed together spread out.
+class Backoff {
+ public:
+  Backoff(Duration first, Duration longest) : next_(first), longest_(longest) {}
+
+  Duration next() {
+    std::random_device random;
+    const double share = std::uniform_real_distribution(0.7, 1.0)(random);
+    return std::chrono::ceil<Duration>(std::exchange(next_, std::min(next_ * 2, longest_)) * share);
+  }
+
+ private:
+  Duration next_;
+  Duration longest_;
+};
+
+}  // namespace
+
+Client::Client(const SourceContext& context, Credentials credentials, int concurrency)
+    : clock_(context.clock),
+      transport_(context.transport),
+      credentials_(std::move(credentials)),
+      pacer_(context, concurrency) {}
+
+void Client::send(const Call& call, Response& response) {
+  const Request request = credentials_.sign(call.request);
+  Backoff after_fault(500ms, 4s);
+  Backoff after_throttle(2s, 5min);
+  Duration patience = kQuotaPatience;
+  for (int faults = 0;;) {
+    auto slot = pacer_.admit(call.account, patience, call.stop);
+    call.on_send();
+    auto [refusal, usage, wait] = exchange(call, request, response);
+    const bool throttled = refusal && refusal->kind == ErrorKind::throttled;
+    if (throttled) wait = std::max(wait, after_throttle.next());
+    // The pacer hears of this reply before the slot passes on.
+    pacer_.observe(call.account, usage);
+    if (wait > Duration()) pacer_.block(refusal && refusal->scope == QuotaScope::connection ? "" : call.account, wait);
+    slot.reset();
+
+    if (!refusal) return;
+    if (throttled) continue;
+    if (refusal->kind != ErrorKind::transient) throw to_error(*refusal);
+    if (++faults == kMostTries) {
+      refusal->cause = std::format("after {} tries, {}", kMostTries, refusal->cause);
+      throw to_error(*refusal);
+    }
+    clock_.sleep_for(after_fault.next(), call.stop);
+  }
+}
+
+Error Client::to_error(const Refusal& refusal) const {
+  std::string cause = quote(refusal.cause);
+  if (!refusal.said.empty()) cause += std::format(": \"{}\"", quote(refusal.said));
+  return {refusal.kind, cause, refusal.fix};
+}
+
+Verdict Client::exchange(const Call& call, const Request& signed_request, Response& response) {
+  try {
+    transport_.send(signed_request, response, call.stop);
+  } catch (const Error& error) {
+    return {.refusal = Refusal{.kind = error.kind(), .cause = error.what(), .fix = error.fix()}};
+  }
+  Verdict verdict = call.judge(response);
+  if (verdict.refusal) verdict.wait = std::max(verdict.wait, retry_after(response, clock_.now()));
+  return verdict;
+}
+
+}  // namespace millrace::http

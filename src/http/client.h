@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "http/credentials.h"
+#include "http/pacer.h"
+#include "http/transport.h"
+#include "http/verdict.h"
+#include "model/platform.h"
+
+namespace millrace::http {
+
+// A request that is safe to repeat, and how to judge its replies.
+struct Call {
+  Request request;
+  std::string account;  // Whose quota it spends; empty if only the connection's.
+  std::stop_token stop;
+  std::function<Verdict(Response&)> judge;
+  std::function<void()> on_send = [] {};  // Before each try.
+};
+
+// Signs, paces, retries and redacts the requests of one connection. Thread-safe.
+class Client {
+ public:
+  Client(const SourceContext& context, Credentials credentials, int concurrency);
+
+  // Returns once `response` holds a reply that the judge accepted. Otherwise throws Error.
+  void send(const Call& call, Response& response);
+
+  [[nodiscard]] bool is_blocked(const std::string& account) const { return pacer_.is_blocked(account); }
+  // The only safe ways to put a server's words in a message.
+  [[nodiscard]] std::string quote(std::string_view said) const { return credentials_.quote(said); }
+  [[nodiscard]] Error to_error(const Refusal& refusal) const;
+
+ private:
+  Verdict exchange(const Call& call, const Request& signed_request, Response& response);
+
+  Clock& clock_;
+  Transport& transport_;
+  Credentials credentials_;
+  Pacer pacer_;
+};
+
+}  // namespace millrace::http

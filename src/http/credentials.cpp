@@ -1,0 +1,47 @@
+#include "http/credentials.h"
+
+#include <format>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "http/encoding.h"
+
+namespace millrace::http {
+namespace {
+
+constexpr std::size_t kLongestQuote = 400;
+
+std::string without(std::string_view text, std::string_view secret) {
+  std::string kept;
+  for (auto at = text.find(secret); !secret.empty() && at != std::string_view::npos; at = text.find(secret)) {
+    kept.append(text.substr(0, at)).append("[redacted]");
+    text.remove_prefix(at + secret.size());
+  }
+  return kept.append(text);
+}
+
+}  // namespace
+
+Request Credentials::sign(Request request) const {
+  request.headers.append_range(headers);
+  request.parameters.append_range(parameters);
+  return request;
+}
+
+std::string Credentials::quote(std::string_view text) const {
+  std::string safe(text);
+  for (const auto& secret : secrets) safe = without(without(safe, secret), percent_encode(secret));
+  // Cut last: a secret that was cut in two would not be found.
+  return excerpt(safe, kLongestQuote);
+}
+
+std::string secret_setting(const Settings& settings, std::string_view name) {
+  std::string secret(trim(setting(settings, name)));
+  if (printable(secret) != secret) {
+    throw Error(ErrorKind::auth, std::format("`{}` holds a line break or another control character", name),
+                "copy it again, as one line");
+  }
+  return secret;
+}
+
+}  // namespace millrace::http

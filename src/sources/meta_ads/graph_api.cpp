@@ -1,0 +1,98 @@
+#include "sources/meta_ads/graph_api.h"
+
+#include <format>
+
+#include "base/hashing.h"
+#include "sources/kit/paging_guard.h"
+#include "sources/meta_ads/graph_replies.h"
+
+namespace millrace::meta_ads {
+namespace {
+
+using kit::Json;
+
+constexpr int kPageSize = 500;  // Meta publishes no maximum; this is the size in common use.
+
+http::Credentials credentials_of(const Settings& settings, const std::string& connection) {
+  const std::string token = http::secret_setting(settings, "access_token");
+  if (token.empty()) {
+    throw Error(ErrorKind::auth, std::format("connection `{}` has no access token", connection),
+                "set its `access_token`, for instance to `${META_TOKEN}`");
+  }
+  http::Credentials credentials{.headers = {{"Authorization", "Bearer " + token}}, .secrets = {token}};
+  if (const std::string secret = http::secret_setting(settings, "app_secret"); !secret.empty()) {
+    const std::string proof = hmac_sha256_hex(secret, token);
+    credentials.parameters.emplace_back("appsecret_proof", proof);
+    credentials.secrets.insert(credentials.secrets.end(), {secret, proof});
+  }
+  return credentials;
+}
+
+bool is_page(Json body) {
+  return body["data"].is_array() && (!body["paging"] || body["paging"].is_object());
+}
+
+}  // namespace
+
+GraphApi::GraphApi(const Settings& settings, const SourceContext& context)
+    : root_(std::format("{}/{}/", setting(settings, "base_url"), setting(settings, "api_version"))),
+      concurrency_(parse_number<int>(setting(settings, "max_concurrency")).value_or(1)),
+      client_(context, credentials_of(settings, context.connection_name), concurrency_) {}
+
+Outcome GraphApi::read_list(const Caller& caller, const std::string& path, const http::Pairs& parameters,
+                            LargePage large_page, const OnRows& on_rows) {
+  auto reply = replies_.borrow();
+  kit::PagingGuard guard;
+  std::string cursor;
+  for (int limit = kPageSize;;) {
+    http::Request request{.url = path, .parameters = parameters};
+    request.parameters.emplace_back("limit", std::to_string(limit));
+    if (!cursor.empty()) request.parameters.emplace_back("after", cursor);
+    if (auto outcome = fetch(caller, std::move(request), is_page, *reply); !outcome) {
+      if (large_page == LargePage::give_up || limit == 1) return outcome;
+      limit /= 2;
+      continue;
+    }
+    const auto rows = reply->body["data"].items();
+    guard.check_page(rows);
+    on_rows(rows);
+    // `next` is only a sign that more follows. It could lead anywhere, so the request is rebuilt from the cursor.
+    const Json paging = reply->body["paging"];
+    if (!paging["next"]) return {};
+    cursor = paging["cursors"]["after"].text();
+    guard.check_cursor(cursor);
+  }
+}
+
+Outcome GraphApi::read_object(const Caller& caller, http::Request request, std::string_view key,
+                              const OnObject& on_object) {
+  auto reply = replies_.borrow();
+  const auto has_key = [key](Json body) { return static_cast<bool>(body[key]); };
+  return fetch(caller, std::move(request), has_key, *reply).transform([&] { on_object(reply->body); });
+}
+
+Outcome GraphApi::fetch(const Caller& caller, http::Request request, const std::function<bool(Json)>& is_answer,
+                        Reply& reply) {
+  request.url.insert(0, root_);
+  http::Call call{.request = std::move(request), .account = caller.account, .stop = caller.stop};
+  call.judge = [&](http::Response& response) {
+    reply.body = reply.parser.parse_in_place(response.body);
+    return judge(response, reply.body, is_answer(reply.body));
+  };
+  if (caller.sink != nullptr) call.on_send = [&] { caller.sink->count_api_call(); };
+  try {
+    client_.send(call, reply.response);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::too_large) throw;
+    return std::unexpected(error);
+  }
+  const auto warning = reply.response.header("x-ad-api-version-warning");
+  if (!warning.empty() && caller.sink != nullptr) {
+    caller.sink->report({.severity = Severity::warning,
+                         .message = std::format("Meta warns about the API version: \"{}\"", client_.quote(warning)),
+                         .fix = "set `api_version` to a newer one"});
+  }
+  return {};
+}
+
+}  // namespace millrace::meta_ads

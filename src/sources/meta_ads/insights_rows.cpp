@@ -1,0 +1,75 @@
+#include "sources/meta_ads/insights_rows.h"
+
+#include <format>
+
+namespace millrace::meta_ads {
+namespace {
+
+// The object's id and the day follow the table's own cells, whether it has them or not.
+constexpr std::size_t kKeyCells = 2;
+
+kit::Column column_of(const FieldSpec& spec, const Grain& grain) {
+  kit::Column column{.name = spec.field.id, .path = spec.path};
+  // Meta leaves out what is zero.
+  if (spec.field.summable && grain.withholder_of(spec).empty()) column.absent = "0";
+  if (spec.origin == Origin::list) {
+    column.pick = {.tag_key = "action_type",
+                   .tag = spec.action_type,
+                   .member = spec.window.empty() ? "value" : spec.window,
+                   .adds_up = spec.field.summable};
+  }
+  return column;
+}
+
+std::vector<kit::Column> columns_of(const std::vector<FieldSpec>& specs, const Grain& grain) {
+  std::vector<kit::Column> columns;
+  columns.reserve(specs.size() + kKeyCells);
+  for (const FieldSpec& spec : specs) columns.push_back(column_of(spec, grain));
+  columns.push_back({.name = "date_start", .path = {"date_start"}});
+  columns.push_back({.name = id_field(grain.level()), .path = {id_field(grain.level())}});
+  return columns;
+}
+
+}  // namespace
+
+InsightsRows::InsightsRows(const std::vector<FieldSpec>& specs, RowSink& sink)
+    : grain_(specs), sink_(sink), decoder_(columns_of(specs, grain_)) {}
+
+void InsightsRows::start() {
+  mark_ = sink_.mark();
+  overlap_ = {};
+}
+
+void InsightsRows::take(std::span<const kit::Json> rows) {
+  overlap_.start_page();
+  any_rows_ = any_rows_ || !rows.empty();
+  for (const kit::Json row : rows) {
+    const auto cells = decoder_.decode(row);
+    // Breakdown values need not be distinct (two regions may share a name), so there the figures count too.
+    const auto identity = grain_.breakdowns().empty() ? cells.last(kKeyCells) : cells;
+    if (cells.back() && overlap_.is_repeat(identity)) continue;
+    sink_.add_row(cells.first(cells.size() - kKeyCells));
+  }
+}
+
+void InsightsRows::discard() {
+  sink_.rewind(mark_);
+}
+
+void InsightsRows::report_gaps(const Account& account) const {
+  if (const auto breakdown = grain_.opt_in_breakdown(); !any_rows_ && !breakdown.empty()) {
+    sink_.report({.severity = Severity::warning,
+                  .message = std::format("Meta gave no rows by `{}` for account {}, as it does where an account has "
+                                         "not opted in to that breakdown",
+                                         breakdown, account.id),
+                  .fix = "if the account had delivery, turn the breakdown on in Ads Manager and resync"});
+  }
+  for (const auto& column : decoder_.ambiguous_columns()) {
+    sink_.report(
+        {.severity = Severity::warning,
+         .message = std::format("`{}` is NULL where Meta gave several values, which cannot be added up", column),
+         .fix = "compute it from the metrics that it is made of"});
+  }
+}
+
+}  // namespace millrace::meta_ads
