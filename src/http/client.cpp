@@ -50,8 +50,8 @@ void Client::send(const Call& call, Response& response) {
     const bool throttled = refusal && refusal->kind == ErrorKind::throttled;
     if (throttled) wait = std::max(wait, after_throttle.next());
     // The pacer hears of this reply before the slot passes on.
-    pacer_.observe(call.account, usage);
     if (wait > Duration()) pacer_.block(refusal && refusal->scope == QuotaScope::connection ? "" : call.account, wait);
+    pacer_.observe(call.account, usage);
     slot.reset();
 
     if (!refusal) return;

@@ -22,9 +22,8 @@ constexpr const char* kLoopbackHosts = "localhost,127.0.0.0/8,::1";
 
 using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
-// The environment is only ever read.
 std::string environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 

@@ -108,7 +108,7 @@ void Pacer::set_pace(const std::string& account, double percent) {
   std::unique_lock lock(mutex_);
   const Duration before = std::exchange(paces_[account].gap, gap);
   lock.unlock();
-  if (gap > kWorthAnnouncing && before <= kWorthAnnouncing) {
+  if (gap > kWorthAnnouncing && before <= kWorthAnnouncing && !is_blocked(account)) {
     context_.announce(std::format("slowing down: {} has used {:.0f}% of its API quota", describe(account), percent));
   }
 }

@@ -75,7 +75,6 @@ class RowDecoder::State {
     return child(child(node->entries, column.pick->tag).members, column.pick->member);
   }
 
-  // NOLINTBEGIN(misc-no-recursion): only as deep as the columns' paths.
   void read_members(const Node& node, dom::element value) {
     dom::object object;
     if (value.get(object) != simdjson::SUCCESS) refuse(node.key, "an object");
@@ -99,7 +98,6 @@ class RowDecoder::State {
       }
     }
   }
-  // NOLINTEND(misc-no-recursion)
 
   void take(std::size_t index, dom::element value) {
     if (std::exchange(found_[index], Found::yes) == Found::yes) {

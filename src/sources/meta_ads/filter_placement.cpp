@@ -16,7 +16,7 @@ using kit::mistake;
 constexpr std::size_t kMostIdsPushed = 100;
 
 bool is_membership(FilterOp op) {
-  return operator_name(op).ends_with("IN");
+  return op == FilterOp::equals || op == FilterOp::not_equals || op == FilterOp::in || op == FilterOp::not_in;
 }
 
 class FilterPlacer {

@@ -45,7 +45,6 @@ class Ladder {
   Ladder(GraphApi& api, const SourceContext& context, InsightsLimits& limits, Caller caller, PageTaker& rows)
       : api_(api), context_(context), limits_(limits), caller_(std::move(caller)), rows_(rows) {}
 
-  // NOLINTBEGIN(misc-no-recursion): every step is smaller, and there are only three levels.
   void read(const InsightsRequest& request, const Objects& objects) {
     const auto halves = kit::halve(request.days, request.aggregation);
     // A row of a coarser level than the split would come in pieces, and reach cannot be put together again.
@@ -82,7 +81,6 @@ class Ladder {
       read(narrowed, part);
     }
   }
-  // NOLINTEND(misc-no-recursion)
 
   Objects children_of(const InsightsRequest& request, Level parent) {
     const auto level = static_cast<Level>(std::to_underlying(parent) + 1);
