@@ -138,7 +138,10 @@ class LoopbackServer::Engine final : public httplib::Server {
       const auto [calls, peak] = counts();
       response.set_content(std::format(R"({{"calls":{},"peak_in_flight":{}}})", calls, peak), "application/json");
     });
-    Post("/_sandbox/reset", [this](const httplib::Request&, httplib::Response&) { reset_counts(); });
+    Post("/_sandbox/reset", [this](const httplib::Request&, httplib::Response&, const httplib::ContentReader& read) {
+      read([](const char*, std::size_t) { return true; });
+      reset_counts();
+    });
     const auto bodiless = [this](const httplib::Request& request, httplib::Response& response) {
       serve(request, {}, response);
     };

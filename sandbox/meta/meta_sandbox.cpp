@@ -34,7 +34,7 @@ struct MetaSandbox::Parts {
   LoopbackServer server{options.port, [this](HttpRequest http) { return serve(std::move(http)); }};
 
   HttpReply serve(HttpRequest http) {
-    auto request = router.classify(std::move(http), clock.now());
+    const auto request = router.classify(std::move(http), clock.now());
     const auto ticket = log.add(request);
     auto reply = gateway.reply_to(request);
     log.set_status(ticket, reply.status);

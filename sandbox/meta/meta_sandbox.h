@@ -33,7 +33,7 @@ class MetaSandbox {
   // ---- The world. Hand-written objects may join any shape, and have only the figures that are set for them.
 
   void add_account(const meta::Account& account);
-  // An account with `ads` generated ads, like those of the uniform shape.
+  // An account with `ads` generated ads, like those of the uniform shape. Such accounts report few action types.
   void add_uniform_account(const meta::Account& account, int ads);
   // It leaves the list, and calls about it get 100/33.
   void remove_account(const std::string& account_id);

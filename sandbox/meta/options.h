@@ -10,7 +10,8 @@
 namespace millrace::sandbox {
 
 enum class MetaShape : std::uint8_t {
-  // Three shops (USD in New York, EUR in Madrid, JPY in Tokyo) with named campaigns that start, pause and end.
+  // Three shops (USD in New York, EUR in Madrid, JPY in Tokyo) with named campaigns, some of them seasonal.
+  // The "Prospecting" campaigns each have an archived and a deleted ad that spend on every day.
   lifelike,
   // `accounts` x `ads` in UTC and USD. Every ad is active and has one row on every day up to today. Account ids
   // count up from 1001; a campaign has 20 ads and an ad set 5.

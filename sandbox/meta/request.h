@@ -39,10 +39,14 @@ struct Request {
   [[nodiscard]] bool is_data_call() const {
     return endpoint == Endpoint::insights || endpoint == Endpoint::job_results;
   }
+  // Whether it states an insights query or reads its rows, which Meta meters apart from other calls.
+  [[nodiscard]] bool is_insights_call() const { return is_data_call() || endpoint == Endpoint::start_job; }
   // Empty if it was not sent.
   [[nodiscard]] std::string param(const std::string& name) const {
-    const auto found = params.find(name);
-    return found == params.end() ? std::string() : found->second;
+    return params.contains(name) ? params.at(name) : "";
+  }
+  [[nodiscard]] std::string header(const std::string& name) const {
+    return headers.contains(name) ? headers.at(name) : "";
   }
 };
 

@@ -62,9 +62,8 @@ bool Page::add(std::uint64_t position) {
 std::string Page::link_to(const Cursor& cursor) const {
   auto params = request_.params;
   params["after"] = cursor.text();
-  const auto host = request_.headers.find("host");
-  auto origin = "http://" + (host == request_.headers.end() ? "127.0.0.1" : host->second);
-  if (fault_ && suffers<ForeignNextLink>()) origin = std::get<ForeignNextLink>(*fault_).origin;
+  const auto origin =
+      suffers<ForeignNextLink>() ? std::get<ForeignNextLink>(*fault_).origin : "http://" + request_.header("host");
   return std::format("{}{}?{}", origin, request_.path, to_query_string(params));
 }
 

@@ -29,7 +29,7 @@ TextMap usage_headers(const Request& request, Usage usage, Duration wait) {
   TextMap headers{{"x-app-usage", '{' + spent(usage.app_percent) + '}'}};
   if (request.account.empty() && wait == Duration{}) return headers;
 
-  const bool is_insights = request.is_data_call() || request.endpoint == Endpoint::start_job;
+  const bool is_insights = request.is_insights_call();
   headers["x-business-use-case-usage"] = std::format(
       R"({{{}:[{{"type":"{}",{},"estimated_time_to_regain_access":{},"ads_api_access_tier":"standard_access"}}]}})",
       json_string(request.account.empty() ? "0" : request.account), is_insights ? "ads_insights" : "ads_management",

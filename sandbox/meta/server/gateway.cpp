@@ -32,17 +32,15 @@ GraphError error_for(const Fault& fault, const Request& request) {
             .message = "(#200) Ad account owner has NOT grant ads_management or ads_read permission"};
   }
   if (const auto* retired = std::get_if<RetiredField>(&fault)) {
-    const bool is_insights = request.is_data_call() || request.endpoint == Endpoint::start_job;
-    return is_insights ? unknown_insights_field(retired->name) : unknown_field(retired->name, "Node");
+    return request.is_insights_call() ? unknown_insights_field(retired->name) : unknown_field(retired->name, "Node");
   }
   return std::get<GraphError>(fault);
 }
 
 std::string token_of(const Request& request) {
   constexpr std::string_view kScheme = "Bearer ";
-  const auto header = request.headers.find("authorization");
-  const bool is_bearer = header != request.headers.end() && header->second.starts_with(kScheme);
-  return is_bearer ? header->second.substr(kScheme.size()) : request.param("access_token");
+  const auto header = request.header("authorization");
+  return header.starts_with(kScheme) ? header.substr(kScheme.size()) : request.param("access_token");
 }
 
 }  // namespace

@@ -164,10 +164,8 @@ Body Router::direct_insights(const Request& request, const Report& report, std::
 
   const auto [today, quarters] = report.moment;
   const bool is_growing = request.days && request.days->contains(today);
-  const auto host = request.headers.find("host");  // It is in the `next` link.
-  const auto key =
-      std::format("{} {} {} {}{}?{}", version, to_text(today), is_growing ? quarters : 0,
-                  host == request.headers.end() ? "" : host->second, request.path, to_query_string(request.params));
+  const auto key = std::format("{} {} {} {}{}?{}", version, to_text(today), is_growing ? quarters : 0,
+                               request.header("host"), request.path, to_query_string(request.params));
   return cache_.find_or_make(key, [&] { return page_of(report, page); });
 }
 
