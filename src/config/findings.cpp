@@ -16,6 +16,9 @@ void Findings::add(Diagnostic diagnostic) {
     throw Error(ErrorKind::definition, std::format("the check stopped after {} mistakes", kMostMistakes),
                 "mend these, then run `millrace validate` again");
   }
+  // Suggestions and a platform's messages may repeat the user's text too.
+  diagnostic.message = printable(diagnostic.message);
+  diagnostic.fix = printable(diagnostic.fix);
   diagnostics_.push_back(std::move(diagnostic));
 }
 

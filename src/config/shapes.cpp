@@ -9,6 +9,9 @@ namespace {
 
 using Kind = Node::Kind;
 
+// Looking for a near miss is slow.
+constexpr std::size_t kMostChoicesSearched = 250;
+
 std::string label(const Node& node) {
   return node.key.empty() ? "the file" : ticked_word(node.key);
 }
@@ -87,11 +90,11 @@ std::optional<std::size_t> read_choice(const Node& node, std::string_view noun, 
   const auto word = read_text(node, findings);
   if (!word) return std::nullopt;
   const auto index = find_word(*word, choices).or_else([&] { return find_word(trim(*word), choices); });
-  if (!index) {
-    findings.error(node.line, std::format("unknown {} {}", noun, ticked_word(*word)),
-                   printable(suggest(*word, choices, fallback_fix.empty() ? "check its spelling" : fallback_fix)));
-  }
-  return index;
+  if (index) return index;
+  const std::string_view otherwise = fallback_fix.empty() ? "check its spelling" : fallback_fix;
+  findings.error(node.line, std::format("unknown {} {}", noun, ticked_word(*word)),
+                 choices.size() <= kMostChoicesSearched ? suggest(*word, choices, otherwise) : std::string(otherwise));
+  return std::nullopt;
 }
 
 Keys::Keys(const Node& node, const Words& known, Findings& findings, const std::map<std::string, std::string>& fixes)

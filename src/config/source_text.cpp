@@ -25,6 +25,7 @@ struct Symptom {
 };
 
 constexpr std::array kSymptoms{
+    Symptom{"^```", "this line is a Markdown code fence", "remove it, and the one at the end"},
     Symptom{R"(^ *\t)", "this line is indented with a tab", "indent with spaces"},
     Symptom{R"(^[^#]*[\[{,]([^"'#]*\s)?[^\s"'#]*\$\{\w*\})", "`${...}` needs quotes inside `{...}` or `[...]`",
             R"(write it as "${NAME}")"},

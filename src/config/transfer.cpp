@@ -119,18 +119,12 @@ void TransferReader::read_tables(const Keys& keys, const TableGroup* group, cons
   const TransferDefaults defaults{transfer.accounts, read_refresh_window(keys, findings_)};
   const auto prefix = read_table_prefix(keys.find("table_prefix"), findings_);
   if (group == nullptr) return;
-  table_count_ += group->tables.size();
-  if (table_count_ > kMostTables) {
-    throw Error(ErrorKind::definition,
-                std::format("the transfers have more than {} tables between them", with_thousands(kMostTables)),
-                "load more accounts in each transfer, or split the workspace");
-  }
   const auto errors = findings_.error_count();
   const auto overrides = match_overrides(keys.find("tables"), *group);
   // Otherwise a name or a mode may not be the one that was meant.
   const bool can_compare = destination != nullptr && keys.understood() && findings_.error_count() == errors;
   for (const auto& [table, entry] : std::views::zip(group->tables, overrides)) {
-    auto loaded = read_transfer_table(table, entry, defaults, findings_);
+    auto loaded = read_transfer_table(table, entry, defaults, budget_, findings_);
     if (!prefix || !can_end_a_name(table.key)) continue;
     const std::string name = *prefix + to_lower(table.key);
     if (!check_table_name(name, table.line, findings_) || !loaded) continue;

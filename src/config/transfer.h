@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -38,7 +37,7 @@ class TransferReader {
   const Sections& sections_;
   Findings& findings_;
   WarehouseNames names_;
-  std::size_t table_count_ = 0;
+  TableBudget budget_;
 };
 
 }  // namespace millrace::config

@@ -56,11 +56,12 @@ Table read_account_table(const Node& entry, Table table, Findings& findings) {
 }
 
 void read_account_queries(const Node& node, const Table& table, const AccountSelection& accounts, TransferTable& loaded,
-                          Findings& findings) {
+                          TableBudget& budget, Findings& findings) {
   std::set<std::string> seen;
   for (const Node& entry : read_entries(node, findings)) {
     const auto id = read_account_id(entry.key, entry.line, *table.platform, findings);
     Table own = read_account_table(entry, table, findings);
+    budget.spend(own.definition);
     if (!id) continue;
     if (!seen.insert(*id).second) {
       findings.error(entry.line, std::format("account {} has options twice", ticked(*id)), "remove one of the two");
@@ -107,7 +108,7 @@ std::optional<RefreshWindow> read_refresh_window(const Keys& keys, Findings& fin
 }
 
 std::optional<TransferTable> read_transfer_table(Table table, const Node* overrides, const TransferDefaults& defaults,
-                                                 Findings& findings) {
+                                                 TableBudget& budget, Findings& findings) {
   constexpr auto kInGroup = "set it on the table, in its table group";
   static const std::map<std::string, std::string> misplaced{
       {"preset", kInGroup},  {"report", kInGroup},      {"dimensions", kInGroup},
@@ -119,6 +120,7 @@ std::optional<TransferTable> read_transfer_table(Table table, const Node* overri
   const Keys keys(entry, {"mode", "refresh_window", "history", "options", "filters", "accounts"}, findings, misplaced);
   table.line = entry.line;
   apply_overrides(keys, table, findings);
+  budget.spend(table.definition);
   const auto window = read_refresh_window(keys, findings);
   TransferTable loaded{.key = table.key,
                        .description = table.preset != nullptr ? table.preset->description : "",
@@ -127,7 +129,7 @@ std::optional<TransferTable> read_transfer_table(Table table, const Node* overri
                        .column_names = table.definition.column_names,
                        .notes = table.notes};
   if (const Node* accounts = keys.find("accounts"); accounts != nullptr && table.platform != nullptr) {
-    read_account_queries(*accounts, table, defaults.accounts, loaded, findings);
+    read_account_queries(*accounts, table, defaults.accounts, loaded, budget, findings);
   }
   if (!table.query || findings.error_count() != errors) return std::nullopt;
   loaded.query = std::move(*table.query);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "config/table.h"
+#include "config/table_budget.h"
 #include "model/definitions.h"
 
 namespace millrace::config {
@@ -23,6 +24,6 @@ struct TransferDefaults {
 // The table as the transfer loads it, still without its name. `overrides` is its entry under the transfer's `tables`,
 // or null. Empty after a mistake, here or in the group.
 std::optional<TransferTable> read_transfer_table(Table table, const Node* overrides, const TransferDefaults& defaults,
-                                                 Findings& findings);
+                                                 TableBudget& budget, Findings& findings);
 
 }  // namespace millrace::config

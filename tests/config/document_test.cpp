@@ -100,6 +100,7 @@ TEST(Syntax, AFileIsOneDocumentOfKeys) {
   expect_mistake("connections:\n---\ntransfers:\n", 2, "second YAML document");
   expect_mistake("# nothing yet\n", 1, "defines nothing", "millrace init");
   expect_mistake("- connections\n", 1, "must hold keys");
+  expect_mistake("```yaml\n" + kExample + "```\n", 1, "Markdown");
   expect_mistake(",", 1, "second YAML document");
 }
 
@@ -143,7 +144,14 @@ TEST(Limits, StopAfterFiveHundredMistakes) {
   EXPECT_THAT(diagnostics.at(0).message, HasSubstr("stopped after 500 mistakes"));
 }
 
-TEST(Limits, AllowManyAccountsAndTablesButNotEndlessOnes) {
+TEST(Limits, RefuseEndlessCopiesOfATable) {
+  std::string accounts;
+  for (int account = 0; account < 700; ++account) accounts += std::format("{}: {{options: }}, ", account);
+  const std::string filter = std::format("{{field: age, op: equals, value: {}}}", repeated("x", 100'000));
+  expect_mistake(with_table("preset: daily, filters: " + filter, "accounts: {" + accounts + "}"), 0, "too many tables");
+}
+
+TEST(Limits, AllowManyAccountsAndTables) {
   std::string yaml = "connections: {c: {platform: acme}}\ntable_groups:\n  g:\n    platform: acme\n    tables:\n";
   for (int table = 0; table < 200; ++table) yaml += std::format("      t{}: {{preset: campaigns}}\n", table);
   yaml += "transfers:\n  x: {connection: c, table_group: g, accounts: [";
@@ -152,9 +160,6 @@ TEST(Limits, AllowManyAccountsAndTablesButNotEndlessOnes) {
   const auto transfer = valid(yaml).transfers.at(0);
   EXPECT_EQ(transfer.tables.size(), 200);
   EXPECT_EQ(transfer.accounts.listed.value().size(), 500);
-
-  for (int copy = 0; copy < 50; ++copy) yaml += std::format("  x{}: {{connection: c, table_group: g}}\n", copy);
-  expect_mistake(yaml, 0, "more than 10,000 tables");
 }
 
 std::string mangled(std::string yaml) {
