@@ -16,23 +16,45 @@ namespace {
 
 namespace dom = simdjson::dom;
 
+struct Node;
+
+// Nodes by key. A table, indexed by a key's length and ends, says where to start looking, so that most lookups compare
+// one key or none.
+class Branches {
+ public:
+  [[nodiscard]] bool empty() const { return nodes_.empty(); }
+  Node& get_or_add(const std::string& key);
+  [[nodiscard]] const Node* find(std::string_view key) const;
+
+ private:
+  static std::uint8_t slot_of(std::string_view key) {
+    return key.empty() ? 0 : static_cast<std::uint8_t>((key.size() * 37) + (key.front() * 5UL) + key.back());
+  }
+
+  std::vector<Node> nodes_;
+  std::array<std::optional<std::uint16_t>, 256> first_in_slot_;
+};
+
 // The columns' paths, merged into a tree that mirrors a row.
 struct Node {
   std::string key;
   std::vector<std::size_t> columns;  // Those that take this very value.
-  std::vector<Node> members;         // If it is an object.
+  Branches members;                  // If it is an object.
   std::string tag_key;               // If it is a list of entries.
-  std::vector<Node> entries;         // By tag.
+  Branches entries;                  // By tag; the empty tag stands for all.
 };
 
-Node& child(std::vector<Node>& nodes, const std::string& key) {
-  const auto found = std::ranges::find(nodes, key, &Node::key);
-  return found != nodes.end() ? *found : nodes.emplace_back(key);
+Node& Branches::get_or_add(const std::string& key) {
+  if (const auto found = std::ranges::find(nodes_, key, &Node::key); found != nodes_.end()) return *found;
+  if (auto& first = first_in_slot_[slot_of(key)]; !first) first = nodes_.size();
+  return nodes_.emplace_back(key);
 }
 
-// Most keys differ in length or in their last letter, which spares comparing them in full.
-bool same_key(std::string_view wanted, std::string_view key) {
-  return wanted.size() == key.size() && (key.empty() || wanted.back() == key.back()) && wanted == key;
+inline const Node* Branches::find(std::string_view key) const {
+  const auto first = first_in_slot_[slot_of(key)];
+  if (!first) return nullptr;
+  const auto found = std::ranges::find(nodes_.begin() + *first, nodes_.end(), key, &Node::key);
+  return found == nodes_.end() ? nullptr : &*found;
 }
 
 [[noreturn]] void refuse(std::string_view name, std::string_view expected) {
@@ -69,18 +91,18 @@ class RowDecoder::State {
 
   Node& leaf_for(const Column& column) {
     Node* node = &root_;
-    for (const auto& key : column.path) node = &child(node->members, key);
+    for (const auto& key : column.path) node = &node->members.get_or_add(key);
     if (!column.pick) return *node;
     node->tag_key = column.pick->tag_key;
-    return child(child(node->entries, column.pick->tag).members, column.pick->member);
+    return node->entries.get_or_add(column.pick->tag).members.get_or_add(column.pick->member);
   }
 
   void read_members(const Node& node, dom::element value) {
     dom::object object;
     if (value.get(object) != simdjson::SUCCESS) refuse(node.key, "an object");
     for (const auto [key, inner] : object) {
-      const auto member = std::ranges::find_if(node.members, [key](const Node& it) { return same_key(it.key, key); });
-      if (member == node.members.end() || inner.is_null()) continue;
+      const Node* member = node.members.find(key);
+      if (member == nullptr || inner.is_null()) continue;
       for (const std::size_t column : member->columns) take(column, inner);
       if (!member->members.empty()) read_members(*member, inner);
       if (!member->entries.empty()) read_entries(*member, inner);
@@ -90,12 +112,12 @@ class RowDecoder::State {
   void read_entries(const Node& node, dom::element value) {
     dom::array list;
     if (value.get(list) != simdjson::SUCCESS) refuse(node.key, "a list");
+    const Node* all = node.entries.find("");
     for (const dom::element entry : list) {
       std::string_view tag;
       if (entry[node.tag_key].get(tag) != simdjson::SUCCESS) refuse(node.key, "a list of named entries");
-      for (const Node& wanted : node.entries) {
-        if (wanted.key.empty() || same_key(wanted.key, tag)) read_members(wanted, entry);
-      }
+      if (const Node* tagged = node.entries.find(tag); tagged != all && tagged != nullptr) read_members(*tagged, entry);
+      if (all != nullptr) read_members(*all, entry);
     }
   }
 
@@ -122,8 +144,11 @@ class RowDecoder::State {
   }
 
   std::string_view text_of(std::size_t index, dom::element value) {
+    return value.is_string() ? value.get_string().value_unsafe() : spell_out(index, value);
+  }
+
+  [[gnu::noinline]] std::string_view spell_out(std::size_t index, dom::element value) {
     switch (value.type()) {
-      case dom::element_type::STRING: return value.get_string().value_unsafe();
       case dom::element_type::INT64: return keep_number(index, value.get_int64().value_unsafe());
       case dom::element_type::DOUBLE: return keep_number(index, value.get_double().value_unsafe());
       default: return scratch_[index] = simdjson::minify(value);

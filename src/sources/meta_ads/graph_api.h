@@ -45,19 +45,15 @@ class GraphApi {
   [[nodiscard]] int concurrency() const { return concurrency_; }
 
  private:
-  struct Reply {
-    http::Response response;
-    kit::JsonParser parser;
-    kit::Json body;
-  };
-
   Outcome fetch(const Caller& caller, http::Request request, const std::function<bool(kit::Json)>& is_answer,
-                Reply& reply);
+                const OnObject& on_answer);
+  void report_version_warning(const http::Response& response, RowSink& sink) const;
 
   std::string root_;
   int concurrency_;
   http::Client client_;
-  http::Pool<Reply> replies_;
+  http::Pool<http::Response> responses_;
+  http::Pool<kit::JsonParser> parsers_;
 };
 
 // For a request that cannot be made smaller.

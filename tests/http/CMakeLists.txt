@@ -1,0 +1,2 @@
+millrace_tests(http_tests http OpenSSL::SSL)
+target_compile_definitions(http_tests PRIVATE CPPHTTPLIB_OPENSSL_SUPPORT)

@@ -1,0 +1,1 @@
+millrace_tests(sources_tests sources sandbox)
