@@ -15,7 +15,7 @@ include(cmake/targets.cmake)
 enable_testing()
 
 foreach(folder src/base src/model src/config src/plan src/http src/sources src/destinations src/state src/engine
-               sandbox src/app src/cli tests/support tests/base tests/model tests/config tests/plan tests/http tests/sandbox tests/sources
+               sandbox src/app src/cli tests/support tests/harness tests/base tests/model tests/config tests/plan tests/http tests/sandbox tests/sources
                tests/destinations tests/state tests/engine tests/cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -1,9 +1,10 @@
 include(GoogleTest)
 
-# millrace_library(NAME [PUBLIC ...] [PRIVATE ...]) builds every source below the current folder.
+# millrace_library(NAME [PUBLIC ...] [PRIVATE ...]) builds every source below the current folder but main.cpp.
 # Its headers are reachable, as "<folder>/x.h", only by targets that link it: that is what enforces the layers.
 function(millrace_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   set(headers ${PROJECT_BINARY_DIR}/include/${name})

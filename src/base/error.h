@@ -42,4 +42,11 @@ class Error : public std::runtime_error {
   std::string fix_;
 };
 
+// For the places that must report whatever was thrown.
+inline Error as_error(const std::exception& exception) {
+  if (const auto* error = dynamic_cast<const Error*>(&exception)) return *error;
+  return {ErrorKind::storage, std::string("unexpected failure: ") + exception.what(),
+          "try again, and report this if it keeps happening"};
+}
+
 }  // namespace millrace

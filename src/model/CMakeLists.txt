@@ -1,1 +1,1 @@
-millrace_library(model PUBLIC base PRIVATE re2::re2 nlohmann_json::nlohmann_json)
+millrace_library(model PUBLIC base nlohmann_json::nlohmann_json PRIVATE re2::re2)

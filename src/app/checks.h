@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "app/workspace.h"
+
+namespace millrace::app {
+
+// Everything that can be said against millrace.yaml without the network.
+Diagnostics validate(Workspace& workspace);
+
+struct Check {
+  std::string kind;  // "connection" or "destination".
+  std::string name;
+  std::string finding;  // If it works.
+  std::optional<Diagnostic> failure;
+};
+
+// Tries the connections and destinations of that name, or all of them.
+std::vector<Check> try_out(Workspace& workspace, const std::string& name, const std::stop_token& stop);
+
+}  // namespace millrace::app

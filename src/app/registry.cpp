@@ -1,0 +1,25 @@
+#include "app/registry.h"
+
+#include "app/lookup.h"
+#include "destinations/duckdb/duckdb_destination.h"
+#include "sources/meta_ads/platform.h"
+
+namespace millrace::app {
+
+std::vector<const Platform*> all_platforms() {
+  return {&meta_ads::platform()};
+}
+
+std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace, Clock& clock,
+                                                const Announce& announce) {
+  return {{duckdb::destination_type(workspace), [workspace, &clock, announce](const Settings& settings) {
+             return duckdb::make_destination(settings, workspace, clock, announce);
+           }}};
+}
+
+const Platform& find_platform(const std::string& id) {
+  const auto platforms = all_platforms();
+  return *look_up("platform", platforms, to_lower(id), [](const Platform* platform) { return platform->info().id; });
+}
+
+}  // namespace millrace::app

@@ -1,0 +1,124 @@
+#include "app/views.h"
+
+namespace millrace::app {
+namespace {
+
+Json column_view(const Column& column) {
+  return {{"column", column.name},
+          {"type", column.type ? Json(*column.type) : Json()},
+          {"field", column.field.empty() ? Json() : Json(column.field)}};
+}
+
+Json schema_view(const Migration& migration) {
+  Json json = {{"create", migration.needed && migration.from == StoredTable::Status::absent},
+               {"columns", Json::array()},
+               {"changes", Json::array()}};
+  for (const Column& column : migration.columns) json["columns"].push_back(column_view(column));
+  for (const ColumnChange& change : migration.changes) {
+    Json& entry = json["changes"].emplace_back(Json{{"change", change.kind}});
+    entry.update(column_view(change.column));
+    if (change.kind == ColumnChange::Kind::rename) entry["from"] = change.old_name;
+  }
+  return json;
+}
+
+Json account_view(const plan::AccountPlan& account) {
+  const plan::NeededDays& needed = account.needed;
+  return {{"account", account.run_account.account.id},
+          {"today", to_text(account.run_account.today)},
+          {"fetch", account.to_fetch},
+          {"already_fetched", needed.all().without(account.to_fetch)},
+          {"why",
+           {{"whole_history", needed.history},
+            {"not_loaded", needed.missing},
+            {"refresh_window", needed.window},
+            {"not_settled", needed.unsettled}}}};
+}
+
+Json table_view(const plan::TablePlan& table) {
+  Json json = {{"table", table.table->key},
+               {"warehouse_table", table.table->name},
+               {"mode", table.table->mode},
+               {"accounts", Json::array()},
+               {"chunks", Json::array()},
+               {"schema", schema_view(table.migration)},
+               {"dropped_accounts", table.dropped_accounts},
+               {"losses", table.losses},
+               {"diagnostics", table.diagnostics},
+               {"account_diagnostics", table.account_diagnostics}};
+  for (const auto& account : table.accounts) json["accounts"].push_back(account_view(account));
+  for (const auto& chunk : table.chunks) {
+    Json& entry = json["chunks"].emplace_back(chunk.days);
+    for (const auto& piece : chunk.pieces) entry["accounts"].push_back(piece.account);
+  }
+  return json;
+}
+
+}  // namespace
+
+Json view(const Account& account) {
+  return {{"id", account.id},
+          {"name", account.name},
+          {"currency", account.currency},
+          {"timezone", account.timezone},
+          {"status", account.status}};
+}
+
+Json view(const Field& field) {
+  return {{"id", field.id},           {"role", field.role},
+          {"type", field.type},       {"summable", field.summable},
+          {"reports", field.reports}, {"description", field.description}};
+}
+
+Json view(const Preset& preset) {
+  return {{"name", preset.name},
+          {"description", preset.description},
+          {"report", preset.table.report},
+          {"dimensions", preset.table.dimensions},
+          {"metrics", preset.table.metrics},
+          {"aggregation", preset.table.aggregation},
+          {"mode", preset.mode ? Json(*preset.mode) : Json()},
+          {"in_default_group", preset.in_default_group}};
+}
+
+Json view(const Check& check) {
+  return {{"kind", check.kind},
+          {"name", check.name},
+          {"ok", !check.failure},
+          {"message", check.failure ? check.failure->message : check.finding},
+          {"fix", check.failure ? check.failure->fix : ""}};
+}
+
+Json view(const TransferStatus& status) {
+  Json json = {{"transfer", status.transfer->name}, {"last_run", nullptr}, {"tables", Json::array()}};
+  if (status.last_run) {
+    json["last_run"] = *status.last_run;
+    json["last_run"].erase("tables");
+  }
+  for (const TableStatus& table : status.tables) {
+    Json& entry = json["tables"].emplace_back(Json{{"table", table.table->key},
+                                                   {"warehouse_table", table.table->name},
+                                                   {"mode", table.table->mode},
+                                                   {"accounts", Json::array()}});
+    for (const AccountStatus& account : table.accounts) {
+      entry["accounts"].push_back({{"account", account.account},
+                                   {"fetched_at", text_or_null(account.fetched_at)},
+                                   {"settled", account.settled},
+                                   {"provisional", account.provisional},
+                                   {"missing", account.missing},
+                                   {"older_definition", account.outdated}});
+    }
+  }
+  return json;
+}
+
+Json view(const TransferDefinition& transfer, const engine::RunPlan& plan) {
+  Json json = {{"transfer", transfer.name},
+               {"now", to_text(plan.now)},
+               {"diagnostics", plan.diagnostics},
+               {"tables", Json::array()}};
+  for (const auto& table : plan.tables) json["tables"].push_back(table_view(table));
+  return json;
+}
+
+}  // namespace millrace::app

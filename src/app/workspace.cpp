@@ -1,0 +1,95 @@
+#include "app/workspace.h"
+
+#include <cstdlib>
+#include <fstream>
+#include <ranges>
+
+#include "app/lookup.h"
+#include "base/file.h"
+#include "config/reader.h"
+#include "http/curl_transport.h"
+#include "state/sqlite_store.h"
+
+namespace millrace::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<std::string> process_environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+// The spool holds customers' data, so the folder is private and kept out of version control.
+void create_own_folder(const fs::path& folder) {
+  make_folder(folder);
+  fs::permissions(folder, fs::perms::owner_all);
+  std::ofstream(folder / ".gitignore") << "*\n";
+}
+
+}  // namespace
+
+Services real_services(const fs::path& workspace, Clock& clock, const Announce& announce) {
+  return {.clock = clock,
+          .transport = std::make_shared<http::CurlTransport>(),
+          .environment = process_environment,
+          .platforms = all_platforms(),
+          .destinations = all_destinations(workspace, clock, announce),
+          .announce = announce};
+}
+
+void require_usable(const Diagnostics& unusable) {
+  if (!unusable.empty()) throw Error(ErrorKind::definition, unusable.front().message, unusable.front().fix);
+}
+
+Workspace::Workspace(fs::path folder, Services services)
+    : own_folder_(folder / ".millrace"), services_(std::move(services)) {
+  const auto types = services_.destinations | std::views::transform(&DestinationDriver::type);
+  auto reading = config::read_definitions_file(
+      folder / kDefinitionsFile, {services_.platforms, types | std::ranges::to<std::vector>(), services_.environment});
+  definitions_ = std::move(reading.definitions);
+  diagnostics_ = std::move(reading.diagnostics);
+}
+
+StateStore& Workspace::state() {
+  const std::scoped_lock lock(mutex_);
+  if (!state_) {
+    if (!fs::exists(own_folder_)) create_own_folder(own_folder_);
+    state_ = std::make_unique<state::SqliteStore>(own_folder_);
+  }
+  return *state_;
+}
+
+void Workspace::block(const std::string& scope, Instant until) {
+  state().block(scope, until);
+}
+
+std::optional<Instant> Workspace::blocked_until(const std::string& scope) {
+  return fs::exists(own_folder_) ? state().blocked_until(scope) : std::nullopt;
+}
+
+Source& Workspace::source(const std::string& connection) {
+  const std::scoped_lock lock(mutex_);
+  auto& source = sources_[connection];
+  if (!source) {
+    const auto& definition = look_up("connection", definitions_.connections, connection);
+    require_usable(definition.unusable);
+    source = definition.platform->connect(
+        definition.settings, {connection, services_.clock, *services_.transport, *this, services_.announce});
+  }
+  return *source;
+}
+
+Destination& Workspace::destination(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  auto& destination = destinations_[name];
+  if (!destination) {
+    const auto& definition = look_up("destination", definitions_.destinations, name);
+    require_usable(definition.unusable);
+    const auto id_of = [](const DestinationDriver& driver) { return driver.type.id; };
+    destination = look_up("type", services_.destinations, definition.type, id_of).make(definition.settings);
+  }
+  return *destination;
+}
+
+}  // namespace millrace::app

@@ -1,0 +1,45 @@
+#include "cli/sync_runner.h"
+
+#include "app/requests.h"
+#include "cli/json_output.h"
+#include "cli/messages.h"
+#include "cli/run_text.h"
+
+namespace millrace::cli {
+
+Exit exit_for(RunStatus status) {
+  if (status == RunStatus::success) return Exit::success;
+  return status == RunStatus::partial_success ? Exit::partial_success : Exit::failed;
+}
+
+Exit run_all(Session& session, const std::vector<engine::RunRequest>& requests, engine::RunHooks hooks) {
+  app::Workspace& workspace = session.workspace();
+  std::vector<Exit> exits;
+  Json runs = Json::array();
+  for (const auto& request : requests) {
+    const std::string& transfer = request.transfer.name;
+    hooks.progress = [&](const auto& tables) { session.progress().update(transfer, tables); };
+    try {
+      throw_if_stopped(request.stop);
+      app::require_ready(workspace.definitions(), request.transfer);
+      const Run run = engine::run_transfer(workspace, request, hooks);
+      session.progress().clear();
+      if (!session.wants_json()) print_run(std::cout, run, false);
+      print_run_diagnostics(std::cerr, run);
+      runs.push_back(run);
+      exits.push_back(exit_for(run.status));
+    } catch (const Error& error) {
+      session.progress().clear();
+      print_diagnostic(std::cerr, to_diagnostic(error), transfer);
+      runs.push_back(Run{.transfer = transfer,
+                         .status = RunStatus::failed,
+                         .started_at = session.clock().now(),
+                         .diagnostics = {to_diagnostic(error)}});
+      exits.push_back(exit_for(error));
+    }
+  }
+  if (session.wants_json()) print_json(runs);
+  return combine(exits);
+}
+
+}  // namespace millrace::cli

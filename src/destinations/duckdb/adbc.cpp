@@ -1,0 +1,56 @@
+#include "destinations/duckdb/adbc.h"
+
+#include <arrow/c/bridge.h>
+#include <arrow/record_batch.h>
+
+#include "model/arrow_status.h"
+
+namespace millrace::duckdb {
+namespace {
+
+using Statement = Handle<AdbcStatement, AdbcStatementRelease>;
+
+void call(auto function, auto... arguments) {
+  AdbcError error{};
+  if (function(arguments..., &error) == ADBC_STATUS_OK) return;
+  const std::string message = error.message == nullptr ? "DuckDB failed and gave no reason" : error.message;
+  if (error.release != nullptr) error.release(&error);
+  throw Error(ErrorKind::storage, message);
+}
+
+}  // namespace
+
+Driver::Driver(const std::map<std::string, std::string>& options) {
+  AdbcDatabase* database = &database_.object;
+  call(AdbcDatabaseNew, database);
+  call(AdbcDatabaseSetOption, database, "driver", MILLRACE_DUCKDB_LIBRARY);
+  call(AdbcDatabaseSetOption, database, "entrypoint", "duckdb_adbc_init");
+  for (const auto& [name, value] : options) call(AdbcDatabaseSetOption, database, name.c_str(), value.c_str());
+  call(AdbcDatabaseInit, database);
+  call(AdbcConnectionNew, &connection_.object);
+  call(AdbcConnectionInit, &connection_.object, database);
+}
+
+void Driver::query(const std::string& sql, const std::function<void(arrow::RecordBatchReader&)>& read) {
+  Statement statement;
+  call(AdbcStatementNew, &connection_.object, &statement.object);
+  call(AdbcStatementSetSqlQuery, &statement.object, sql.c_str());
+  ArrowArrayStream stream{};
+  call(AdbcStatementExecuteQuery, &statement.object, &stream, nullptr);
+  read(*require(arrow::ImportRecordBatchReader(&stream)));
+}
+
+void Driver::ingest(const std::string& schema, const std::string& table,
+                    std::shared_ptr<arrow::RecordBatchReader> batches) {
+  Statement statement;
+  call(AdbcStatementNew, &connection_.object, &statement.object);
+  call(AdbcStatementSetOption, &statement.object, ADBC_INGEST_OPTION_TARGET_DB_SCHEMA, schema.c_str());
+  call(AdbcStatementSetOption, &statement.object, ADBC_INGEST_OPTION_TARGET_TABLE, table.c_str());
+  call(AdbcStatementSetOption, &statement.object, ADBC_INGEST_OPTION_MODE, ADBC_INGEST_OPTION_MODE_APPEND);
+  ArrowArrayStream stream{};
+  require(arrow::ExportRecordBatchReader(std::move(batches), &stream));
+  call(AdbcStatementBindStream, &statement.object, &stream);
+  call(AdbcStatementExecuteQuery, &statement.object, nullptr, nullptr);
+}
+
+}  // namespace millrace::duckdb

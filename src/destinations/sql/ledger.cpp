@@ -1,0 +1,134 @@
+#include "destinations/sql/ledger.h"
+
+#include <format>
+
+#include "model/json.h"
+#include "model/naming.h"
+
+namespace millrace {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Deletion, rows, days)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, field, renamed)
+
+}  // namespace millrace
+
+namespace millrace::sql {
+namespace {
+
+constexpr int kFormat = 1;
+
+constexpr std::array kLedgerTables{
+    "_millrace_tables (table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR)",
+    "_millrace_holdings (table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, sync_id VARCHAR)",
+    "_millrace_commits (table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, "
+    "rows_deleted BIGINT, rows_inserted BIGINT, deletions VARCHAR)",
+    "_millrace_fences (writer VARCHAR, epoch BIGINT)",
+};
+
+std::string text_at(const ResultRow& row, std::size_t column) {
+  return row.at(column).value_or("");
+}
+
+std::string of_table(const std::string& table) {
+  return "WHERE table_name = " + literal(table);
+}
+
+}  // namespace
+
+bool Ledger::exists() {
+  known_to_exist_ = known_to_exist_ || !connection_.columns_of("_millrace_tables").empty();
+  return known_to_exist_;
+}
+
+void Ledger::create_if_missing() {
+  for (const auto* table : kLedgerTables) connection_.execute(std::format("CREATE TABLE IF NOT EXISTS {}", table));
+}
+
+std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
+  if (!exists()) return std::nullopt;
+  const auto rows =
+      connection_.rows("SELECT format, fields, has_view, contents FROM _millrace_tables " + of_table(table));
+  if (rows.empty()) return std::nullopt;
+  const ResultRow& row = rows.front();
+  if (parse_number<int>(text_at(row, 0)) > kFormat) {
+    throw Error(ErrorKind::storage, std::format("a later Millrace has written `{}`", table), "upgrade Millrace");
+  }
+  return LedgerEntry{Json::parse(text_at(row, 1)), text_at(row, 2) == "true", text_at(row, 3)};
+}
+
+void Ledger::save_entry(const std::string& table, const LedgerEntry& entry) {
+  connection_.execute("DELETE FROM _millrace_tables " + of_table(table));
+  connection_.execute(std::format("INSERT INTO _millrace_tables VALUES ({}, {}, {}, {}, {})", literal(table), kFormat,
+                                  literal(dump(entry.fields)), entry.has_view, literal(entry.contents)));
+}
+
+void Ledger::save_contents(const std::string& table, const std::string& contents) {
+  connection_.execute(std::format("UPDATE _millrace_tables SET contents = {} {}", literal(contents), of_table(table)));
+}
+
+std::map<std::string, RowShape> Ledger::shapes(const std::string& table) {
+  std::map<std::string, RowShape> found;
+  for (const auto& row :
+       connection_.rows("SELECT account_id, mode, aggregation FROM _millrace_holdings " + of_table(table))) {
+    found[text_at(row, 0)] = {Json(text_at(row, 1)).get<Mode>(), Json(text_at(row, 2)).get<Aggregation>()};
+  }
+  return found;
+}
+
+void Ledger::forget_shapes(const std::string& table) {
+  connection_.execute("DELETE FROM _millrace_holdings " + of_table(table));
+}
+
+std::string Ledger::latest_rows_query(const std::string& table) {
+  return std::format(
+      "SELECT snapshots.* FROM {} AS snapshots JOIN _millrace_holdings AS holdings ON holdings.table_name = {} "
+      "AND holdings.account_id = snapshots.{} AND holdings.sync_id = snapshots.{}",
+      identifier(table), literal(table), kAccountIdColumn, kSyncIdColumn);
+}
+
+std::optional<Receipt> Ledger::receipt(const std::string& table, const std::string& commit_id) {
+  if (!exists()) return std::nullopt;
+  const auto deletions = connection_.value(std::format("SELECT deletions FROM _millrace_commits {} AND commit_id = {}",
+                                                       of_table(table), literal(commit_id)));
+  if (!deletions) return std::nullopt;
+  return Receipt{Json::parse(*deletions)};
+}
+
+void Ledger::record(const Commit& commit, const Receipt& receipt) {
+  std::vector<std::string> accounts;
+  std::vector<std::string> holdings;
+  for (const AccountScope& scope : commit.scope) {
+    accounts.push_back(scope.account);
+    if (scope.dropped) continue;
+    holdings.push_back(literals({commit.table, scope.account, std::string(name_of(commit.shape.mode)),
+                                 std::string(name_of(commit.shape.aggregation)), commit.sync_id}));
+  }
+  connection_.execute(std::format("DELETE FROM _millrace_holdings {} AND account_id IN {}", of_table(commit.table),
+                                  literals(accounts)));
+  if (!holdings.empty()) connection_.execute("INSERT INTO _millrace_holdings VALUES " + join(holdings, ", "));
+
+  std::int64_t rows_deleted = 0;
+  for (const auto& [account, deletion] : receipt.deleted) rows_deleted += deletion.rows;
+  connection_.execute(std::format("INSERT INTO _millrace_commits VALUES ({}, {}, {}, TIMESTAMP '{:%F %T}', {}, {}, {})",
+                                  literal(commit.table), literal(commit.id), literal(commit.sync_id), commit.time,
+                                  rows_deleted, commit.row_count, literal(dump(receipt.deleted))));
+}
+
+void Ledger::forget_receipts(const std::string& table) {
+  connection_.execute("DELETE FROM _millrace_commits " + of_table(table));
+}
+
+void Ledger::check_fence(const Fence& fence) {
+  if (connection_.value(std::format("SELECT epoch FROM _millrace_fences WHERE writer = {} AND epoch > {}",
+                                    literal(fence.writer), fence.epoch))) {
+    throw Error(ErrorKind::conflict, "a later run has taken over this transfer", "see `millrace runs` for its outcome");
+  }
+}
+
+void Ledger::raise_fence(const Fence& fence) {
+  check_fence(fence);
+  connection_.execute("DELETE FROM _millrace_fences WHERE writer = " + literal(fence.writer));
+  connection_.execute(std::format("INSERT INTO _millrace_fences VALUES ({}, {})", literal(fence.writer), fence.epoch));
+}
+
+}  // namespace millrace::sql

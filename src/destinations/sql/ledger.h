@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "destinations/sql/connection.h"
+
+namespace millrace::sql {
+
+// What the ledger says of a table that Millrace created.
+struct LedgerEntry {
+  std::vector<Column> fields;  // The name, field and `renamed` of each column that holds a field.
+  bool has_view = false;
+  std::string contents;  // What `contents_query` gave after the last change.
+};
+
+// Millrace's own tables in a warehouse: which tables and columns are its own, whose rows they hold, a receipt for each
+// commit, and each writer's epoch. Callers provide the transaction, so the ledger changes with the rows or not at all.
+class Ledger {
+ public:
+  explicit Ledger(Connection& connection) : connection_(connection) {}
+
+  void create_if_missing();
+
+  std::optional<LedgerEntry> entry(const std::string& table);
+  void save_entry(const std::string& table, const LedgerEntry& entry);
+  void save_contents(const std::string& table, const std::string& contents);
+
+  std::map<std::string, RowShape> shapes(const std::string& table);
+  void forget_shapes(const std::string& table);
+  // Selects each account's rows from its newest commit.
+  static std::string latest_rows_query(const std::string& table);
+
+  std::optional<Receipt> receipt(const std::string& table, const std::string& commit_id);
+  void record(const Commit& commit, const Receipt& receipt);
+  void forget_receipts(const std::string& table);
+
+  // Throws Error(conflict) if the writer has raised a later fence.
+  void check_fence(const Fence& fence);
+  void raise_fence(const Fence& fence);
+
+ private:
+  bool exists();
+
+  Connection& connection_;
+  bool known_to_exist_ = false;
+};
+
+}  // namespace millrace::sql

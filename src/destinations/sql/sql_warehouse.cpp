@@ -1,0 +1,149 @@
+#include "destinations/sql/sql_warehouse.h"
+
+#include <algorithm>
+#include <format>
+
+#include "base/error.h"
+#include "destinations/sql/statements.h"
+#include "model/naming.h"
+
+namespace millrace::sql {
+namespace {
+
+using Status = StoredTable::Status;
+
+std::string latest_view_of(const std::string& table) {
+  return table + std::string(kLatestViewSuffix);
+}
+
+bool has_system_columns(const std::vector<Column>& columns) {
+  return std::ranges::all_of(
+      std::array{kAccountIdColumn, kRowIdColumn, kSyncIdColumn, kSyncedAtColumn},
+      [&](std::string_view name) { return std::ranges::contains(columns, name, &Column::name); });
+}
+
+// Returns whether every field still has its column.
+bool attach_fields(std::vector<Column>& columns, const std::vector<Column>& fields) {
+  bool all_found = true;
+  for (const Column& recorded : fields) {
+    const auto column = std::ranges::find(columns, recorded.name, &Column::name);
+    if (column == columns.end()) {
+      all_found = false;
+      continue;
+    }
+    column->field = recorded.field;
+    column->renamed = recorded.renamed;
+  }
+  return all_found;
+}
+
+}  // namespace
+
+void SqlWarehouse::transaction(const std::function<void()>& work) {
+  connection_->execute("BEGIN");
+  try {
+    work();
+  } catch (...) {
+    connection_->execute("ROLLBACK");
+    throw;
+  }
+  connection_->execute("COMMIT");
+}
+
+std::string SqlWarehouse::contents_of(const std::string& table) {
+  return connection_->value(contents_query(table)).value_or("");
+}
+
+StoredTable SqlWarehouse::describe(const std::string& table) {
+  auto columns = connection_->columns_of(table);
+  if (columns.empty()) return {.status = connection_->has_view(table) ? Status::foreign : Status::absent};
+  const auto entry = ledger_.entry(table);
+  if (!entry || !has_system_columns(columns)) return {.status = Status::foreign};
+
+  const bool intact = attach_fields(columns, entry->fields) && contents_of(table) == entry->contents;
+  return {.status = intact ? Status::intact : Status::altered,
+          .columns = std::move(columns),
+          .shapes = ledger_.shapes(table),
+          .has_latest_view = entry->has_view && connection_->has_view(latest_view_of(table))};
+}
+
+void SqlWarehouse::migrate(const std::string& table, const Migration& migration) {
+  const auto previous = ledger_.entry(table);
+  const bool had_view = previous && previous->has_view;
+  const std::string view = latest_view_of(table);
+  if (migration.latest_view && !had_view && (connection_->has_view(view) || !connection_->columns_of(view).empty())) {
+    throw Error(ErrorKind::conflict, std::format("the warehouse has a `{}` that Millrace did not create", view),
+                "rename or drop it, or give the transfer a `table_prefix`");
+  }
+  transaction([&] {
+    ledger_.create_if_missing();
+    if (migration.from != Status::intact) ledger_.forget_receipts(table);
+    if (migration.from == Status::absent) ledger_.forget_shapes(table);
+
+    // A view fixes its columns when it is made.
+    if (had_view) connection_->execute("DROP VIEW IF EXISTS " + identifier(view));
+    for (const auto& statement : schema_statements(*connection_, table, migration)) connection_->execute(statement);
+    if (migration.latest_view) {
+      connection_->execute(std::format("CREATE VIEW {} AS {}", identifier(view), Ledger::latest_rows_query(table)));
+    }
+
+    LedgerEntry entry{.fields = migration.columns, .has_view = migration.latest_view, .contents = contents_of(table)};
+    std::erase_if(entry.fields, [](const Column& column) { return column.field.empty(); });
+    ledger_.save_entry(table, entry);
+  });
+}
+
+Receipt SqlWarehouse::delete_scope(const Commit& commit) {
+  const std::string condition = scope_condition(commit);
+  if (condition.empty()) return {};
+  Receipt receipt;
+  for (const ResultRow& row : connection_->rows(tally_query(commit, condition))) {
+    Deletion& deletion = receipt.deleted[row.at(0).value_or("")];
+    deletion.rows = parse_number<std::int64_t>(row.at(1).value_or("")).value_or(0);
+    for (const auto& text : split(row.at(2).value_or(""), ',')) {
+      if (const auto day = parse_day(text)) deletion.days.add({*day, *day});
+    }
+  }
+  if (!receipt.deleted.empty()) {
+    connection_->execute(std::format("DELETE FROM {} WHERE {}", identifier(commit.table), condition));
+  }
+  return receipt;
+}
+
+Receipt SqlWarehouse::commit(const Commit& commit) {
+  Receipt receipt;
+  transaction([&] {
+    if (auto earlier = ledger_.receipt(commit.table, commit.id)) {
+      receipt = std::move(*earlier);
+      return;
+    }
+    ledger_.check_fence(commit.fence);
+    receipt = delete_scope(commit);
+    if (const std::int64_t inserted = connection_->append(commit.table, commit.rows); inserted != commit.row_count) {
+      throw Error(ErrorKind::storage,
+                  std::format("`{}` was given {} where {} were sealed", commit.table, count_of(inserted, "row"),
+                              with_thousands(commit.row_count)),
+                  "delete the workspace's .millrace/spool folder and sync again");
+    }
+    ledger_.record(commit, receipt);
+    ledger_.save_contents(commit.table, contents_of(commit.table));
+  });
+  return receipt;
+}
+
+std::optional<Receipt> SqlWarehouse::find_receipt(const std::string& table, const std::string& commit_id) {
+  return ledger_.receipt(table, commit_id);
+}
+
+void SqlWarehouse::raise_fence(const Fence& fence) {
+  transaction([&] {
+    ledger_.create_if_missing();
+    ledger_.raise_fence(fence);
+  });
+}
+
+void SqlWarehouse::query(const std::string& sql, ResultSink& sink) {
+  connection_->query(sql, sink);
+}
+
+}  // namespace millrace::sql

@@ -1,0 +1,1 @@
+millrace_library(engine PUBLIC plan PRIVATE Arrow::arrow_shared)

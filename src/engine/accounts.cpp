@@ -1,0 +1,69 @@
+#include "engine/accounts.h"
+
+#include <format>
+#include <set>
+
+#include "plan/ownership.h"
+
+namespace millrace::engine {
+
+ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefinition& transfer, Instant now,
+                                  const std::stop_token& stop) {
+  const auto* default_zone = find_named(environment.definitions().destinations, transfer.destination)->timezone;
+  ResolvedAccounts resolved;
+  std::set<std::string> seen;
+  for (const auto& connection : transfer.connections) {
+    try {
+      for (Account& account : environment.source(connection).list_accounts(stop)) {
+        if (!transfer.accounts.includes(account.id) || !seen.insert(account.id).second) continue;
+        const auto* zone = account.timezone.empty() ? default_zone : find_zone(account.timezone);
+        if (zone == nullptr) {
+          resolved.unreadable[account.id] = {
+              .message = std::format("the account's time zone `{}` is unknown", excerpt(account.timezone)),
+              .fix = "update this machine's time zone data, or `exclude` the account"};
+          continue;
+        }
+        resolved.readable.push_back({std::move(account), connection, day_in(*zone, now)});
+      }
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::cancelled) throw;
+      resolved.diagnostics.push_back(
+          {.message = std::format("cannot list the accounts of `{}`: {}", connection, error.what()),
+           .fix = error.fix()});
+    }
+  }
+  if (seen.empty() && resolved.diagnostics.empty()) {
+    resolved.diagnostics.push_back(
+        {.message = "the connection gives access to none of the transfer's accounts",
+         .fix = std::format("see what it can read with `millrace accounts {}`", transfer.connections.front())});
+  }
+  return resolved;
+}
+
+void report_absent_accounts(const plan::TableFacts& facts, const ResolvedAccounts& accounts, plan::TablePlan& plan) {
+  std::set<std::string> present;
+  for (const auto& account : accounts.readable) present.insert(account.account.id);
+  for (const auto& [id, diagnostic] : accounts.unreadable) {
+    present.insert(id);
+    plan.account_diagnostics[id].push_back(diagnostic);
+  }
+
+  const std::string see =
+      std::format("`millrace accounts {}` shows what it can read", facts.transfer.connections.front());
+  for (const auto& [id, claim] : facts.claims) {
+    if (claim.transfer == facts.transfer.name && !plan::is_deselected(facts.definitions, facts.transfer, id, claim) &&
+        present.insert(id).second) {
+      plan.account_diagnostics[id].push_back(
+          {Severity::warning, "the connection no longer shows this account, so its rows are kept as they are",
+           "restore its access, or take it out of the transfer; " + see});
+    }
+  }
+  for (const auto& id : facts.transfer.accounts.listed.value_or(std::vector<std::string>())) {
+    if (facts.transfer.accounts.includes(id) && !present.contains(id)) {
+      plan.account_diagnostics[id].push_back(
+          {.message = "the connection does not show this account", .fix = "check the id and its access; " + see});
+    }
+  }
+}
+
+}  // namespace millrace::engine

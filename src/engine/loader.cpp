@@ -1,0 +1,125 @@
+#include "engine/loader.h"
+
+#include <algorithm>
+
+namespace millrace::engine {
+namespace {
+
+// A commit has a fixed cost, so rows are gathered for it, but not for so long that a slow backfill shows nothing.
+constexpr std::int64_t kRowsWorthACommit = 125'000;
+constexpr auto kLongestGathering = std::chrono::minutes(1);
+
+}  // namespace
+
+Loader::Loader(const RunContext& context) : context_(context) {
+  for (const plan::TablePlan& plan : context.plan.tables) {
+    Table& table = tables_.emplace_back(plan, Publisher(context, tables_.size()));
+    table.last_commit = context.plan.now;
+    for (const auto& chunk : plan.chunks) table.pieces_left += chunk.pieces.size();
+    for (const auto& account : plan.accounts) table.sealed.append_range(account.reused);
+  }
+}
+
+void Loader::piece_sealed(std::size_t table, Part part) {
+  const std::scoped_lock lock(mutex_);
+  Table& entry = tables_.at(table);
+  --entry.pieces_left;
+  entry.sealed_rows += part.rows;
+  entry.sealed.push_back(std::move(part));
+  changed_.notify_one();
+}
+
+void Loader::piece_failed(std::size_t table, const std::string& account, ErrorKind kind) {
+  const std::scoped_lock lock(mutex_);
+  Table& entry = tables_.at(table);
+  --entry.pieces_left;
+  entry.failed_accounts.insert(account);
+  if (kind == ErrorKind::throttled) entry.throttled_accounts.insert(account);
+  changed_.notify_one();
+}
+
+bool Loader::is_due(const Table& table) const {
+  if (table.last_round) return false;
+  if (table.pieces_left == 0) return true;
+  if (table.plan.whole_accounts() || table.postponed || table.sealed.empty()) return false;
+  return table.sealed_rows >= kRowsWorthACommit ||
+         context_.environment.clock().now() - table.last_commit >= kLongestGathering;
+}
+
+void Loader::hand_over(Table& table) {
+  table.last_round = table.pieces_left == 0;
+  table.sealed_rows = 0;
+  std::vector<Part> ready;
+  std::vector<Part> useless;
+  for (Part& part : std::exchange(table.sealed, {})) {
+    if (!table.plan.whole_accounts() || !table.failed_accounts.contains(part.account)) {
+      ready.push_back(std::move(part));
+    } else if (!table.throttled_accounts.contains(part.account)) {
+      // Parts that cost scarce quota wait for the next run. The others are better fetched afresh.
+      useless.push_back(std::move(part));
+    }
+  }
+  context_.spool.discard(useless);
+  // A run that could read nothing deletes nothing.
+  const bool drops = table.last_round && (table.failed_accounts.empty() || !ready.empty());
+  table.publisher.add(std::move(ready), drops ? table.plan.dropped_accounts : std::vector<std::string>());
+}
+
+std::vector<Loader::Table*> Loader::wait_for_due_tables(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, stop, kLongestGathering,
+                    [&] { return std::ranges::any_of(tables_, [&](const Table& table) { return is_due(table); }); });
+  std::vector<Table*> due;
+  for (Table& table : tables_) {
+    if (stop.stop_requested() || !is_due(table)) continue;
+    hand_over(table);
+    due.push_back(&table);
+  }
+  return due;
+}
+
+void Loader::load(const std::vector<Table*>& tables, const std::stop_token& stop) {
+  std::unique_ptr<Warehouse> warehouse;
+  std::optional<Error> unavailable;
+  const auto try_to_publish = [&](Publisher& publisher) -> std::optional<Error> {
+    if (!publisher.has_work()) return std::nullopt;
+    if (unavailable) return unavailable;
+    try {
+      if (!warehouse)
+        warehouse = context_.environment.destination(context_.request.transfer.destination).open(Access::write, stop);
+      publisher.publish(*warehouse);
+      return std::nullopt;
+    } catch (const std::exception& exception) {
+      if (!warehouse) unavailable = as_error(exception);
+      warehouse.reset();
+      return as_error(exception);
+    }
+  };
+
+  for (Table* table : tables) {
+    const auto failure = try_to_publish(table->publisher);
+    // A lost reply looks like a failure. Repeating the commit tells them apart.
+    const bool failed = failure && (!table->publisher.has_commit_in_doubt() || try_to_publish(table->publisher));
+    table->last_commit = context_.environment.clock().now();
+    table->postponed = failed;
+    table->complete = table->last_round && !failed;
+    if (failed && table->last_round && failure->kind() != ErrorKind::cancelled)
+      table->publisher.report_failure(*failure);
+  }
+}
+
+std::vector<Target> Loader::run(const std::stop_token& stop) {
+  const auto has_more_rounds = [&] { return !std::ranges::all_of(tables_, &Table::last_round); };
+  while (has_more_rounds() && !stop.stop_requested()) {
+    const auto due = wait_for_due_tables(stop);
+    load(due, stop);
+    if (!due.empty() && has_more_rounds()) context_.environment.state().save_run(context_.journal.snapshot());
+  }
+  std::vector<Target> complete;
+  for (const Table& table : tables_) {
+    if (table.complete && !has_errors(table.plan.diagnostics)) complete.push_back(table.plan.target);
+  }
+  return complete;
+}
+
+}  // namespace millrace::engine

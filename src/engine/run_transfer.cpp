@@ -1,0 +1,142 @@
+#include "engine/run_transfer.h"
+
+#include <algorithm>
+#include <format>
+#include <future>
+#include <ranges>
+#include <set>
+
+#include "base/hashing.h"
+#include "engine/fetcher.h"
+#include "engine/loader.h"
+#include "plan/fingerprint.h"
+
+namespace millrace::engine {
+namespace {
+
+class Runner {
+ public:
+  Runner(Environment& environment, const RunRequest& request, const Lease& lease)
+      : environment_(environment),
+        state_(environment.state()),
+        request_(request),
+        lease_(lease),
+        spool_(environment.spool_folder(), lease.transfer(), state_),
+        run_{.id = random_uuid(),
+             .transfer = lease.transfer(),
+             .type = type(),
+             .started_at = environment.clock().now()} {}
+
+  Run run(const RunHooks& hooks) && {
+    state_.save_run(run_);
+    bool cancelled = false;
+    try {
+      RunPlan plan = make_plan(environment_, request_, run_.started_at, &lease_);
+      cancelled = !hooks.approve(plan);
+      if (!cancelled) carry_out(plan, hooks);
+    } catch (const std::exception& exception) {
+      const Error error = as_error(exception);
+      if (error.kind() != ErrorKind::cancelled) run_.diagnostics.push_back(to_diagnostic(error));
+    }
+    cancelled = cancelled || request_.stop.stop_requested();
+    run_.status = cancelled ? RunStatus::cancelled : outcome_of(run_);
+    run_.finished_at = environment_.clock().now();
+    // After a cancellation even the finished tables stay open, so that the next sync adds no second snapshot.
+    state_.finish_run(lease_, run_, cancelled ? std::vector<Target>() : completed_);
+    return std::move(run_);
+  }
+
+ private:
+  [[nodiscard]] RunType type() const {
+    if (request_.intent.kind != Intent::Kind::sync) return RunType::resync;
+    const bool has_loaded = std::ranges::any_of(request_.transfer.tables, [&](const TransferTable& table) {
+      return state_.last_commit(plan::target_of(environment_.definitions(), request_.transfer, table)).has_value();
+    });
+    return has_loaded && !state_.runs(lease_.transfer(), "", 1).empty() ? RunType::manual : RunType::initial;
+  }
+
+  void carry_out(RunPlan& plan, const RunHooks& hooks) {
+    prepare_spool(plan);
+    for (plan::TablePlan& table : plan.tables) {
+      if (!has_errors(table.diagnostics)) begin(table);
+    }
+    Journal journal(run_, plan, hooks.progress);
+    const RunContext context{environment_, request_, plan, lease_, spool_, journal, run_.id};
+    Loader loader(context);
+
+    std::stop_source stop_loading;
+    const std::stop_callback on_cancel(request_.stop, [&] { stop_loading.request_stop(); });
+    auto loading = std::async(std::launch::async, [&] { return loader.run(stop_loading.get_token()); });
+    try {
+      fetch_all(context, loader);
+    } catch (...) {
+      stop_loading.request_stop();
+      throw;
+    }
+    loading.wait();
+    run_ = journal.snapshot();
+    completed_ = loading.get();
+  }
+
+  void begin(plan::TablePlan& table) {
+    std::vector<ClaimRequest> claims;
+    claims.reserve(table.accounts.size());
+    for (const auto& account : table.accounts) {
+      claims.push_back(
+          {account.run_account.account.id, account.run_account.connection, account.start, account.previous_holder});
+    }
+    try {
+      state_.take_claims(lease_, table.target, claims);
+    } catch (const Error& error) {
+      table = {.table = table.table, .target = table.target, .diagnostics = {to_diagnostic(error)}};
+      return;
+    }
+    state_.begin_attempt(lease_, {table.target, run_.id, table.intent, plan::fingerprint(*table.table)});
+  }
+
+  // A part that this run passes over would be older than what it loads, so no later run may use it.
+  void prepare_spool(const RunPlan& plan) {
+    std::set<std::pair<Target, std::string>> planned;
+    std::set<std::string> reused;
+    for (const auto& table : plan.tables) {
+      for (const auto& account : table.accounts) {
+        planned.emplace(table.target, account.run_account.account.id);
+        reused.insert_range(account.reused | std::views::transform(&Part::id));
+      }
+    }
+    auto passed_over = spool_.sealed_parts();
+    std::erase_if(passed_over, [&](const Part& part) {
+      return reused.contains(part.id) || !planned.contains({part.target, part.account});
+    });
+    spool_.discard(passed_over);
+    spool_.tidy(plan.now);
+    spool_.create();
+
+    for (const auto& transfer : state_.part_ids() | std::views::keys) {
+      if (find_named(environment_.definitions().transfers, transfer) != nullptr) continue;
+      if (const auto lease = state_.acquire(transfer))
+        Spool(environment_.spool_folder(), transfer, state_).tidy(plan.now);
+    }
+  }
+
+  Environment& environment_;
+  StateStore& state_;
+  const RunRequest& request_;
+  const Lease& lease_;
+  Spool spool_;
+  Run run_;
+  std::vector<Target> completed_;
+};
+
+}  // namespace
+
+Run run_transfer(Environment& environment, const RunRequest& request, const RunHooks& hooks) {
+  const auto lease = environment.state().acquire(request.transfer.name);
+  if (!lease) {
+    throw Error(ErrorKind::conflict, std::format("transfer `{}` is already running", request.transfer.name),
+                "wait for that run to end; `millrace runs` shows it");
+  }
+  return Runner(environment, request, *lease).run(hooks);
+}
+
+}  // namespace millrace::engine

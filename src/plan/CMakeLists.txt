@@ -1,0 +1,1 @@
+millrace_library(plan PUBLIC model)

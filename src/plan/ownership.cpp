@@ -1,0 +1,84 @@
+#include "plan/ownership.h"
+
+#include <algorithm>
+#include <format>
+
+#include "plan/coverage.h"
+#include "plan/days.h"
+
+namespace millrace::plan {
+namespace {
+
+// A claim passes on once its transfer is gone, or no longer loads that account into that table.
+bool is_held_by_another(const TableFacts& facts, const std::string& account, const Claim& claim) {
+  const auto* holder = find_named(facts.definitions.transfers, claim.transfer);
+  if (holder == nullptr || holder->name == facts.transfer.name) return false;
+  const Target target = target_of(facts.definitions, facts.transfer, facts.table);
+  const auto writes_target = [&](const TransferTable& table) {
+    return target_of(facts.definitions, *holder, table) == target;
+  };
+  return std::ranges::any_of(holder->tables, writes_target) &&
+         !is_deselected(facts.definitions, *holder, account, claim);
+}
+
+// Whether the stored rows can stay, or are replaced without loss, under the table's present shape.
+bool can_reshape(const TableFacts& facts, const RunAccount& account, RowShape from, RowShape to) {
+  if (from == to) return true;
+  if (keeps_snapshots(from.mode) || keeps_snapshots(to.mode)) return false;
+  if (to.mode == Mode::incremental) return from.aggregation == to.aggregation;
+  if (from.mode == Mode::full_refresh) return true;
+
+  // A full refresh would delete what an incremental table has kept from before its history.
+  const auto claim = facts.claims.find(account.account.id);
+  if (claim == facts.claims.end() || claim->second.spans.empty()) return false;
+  const Calendar calendar(facts.table.query_for(account.account.id), account.today);
+  return from.aggregation == to.aggregation && claim->second.start >= calendar.history(facts.table.history).first;
+}
+
+std::string describe(RowShape shape) {
+  return std::format("{} ({})", name_of(shape.mode), name_of(shape.aggregation));
+}
+
+std::string shell_word(const std::string& text) {
+  if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.") ==
+      std::string::npos) {
+    return text;
+  }
+  return "'" + join(split(text, '\''), R"('\'')") + "'";
+}
+
+}  // namespace
+
+bool is_deselected(const Definitions& definitions, const TransferDefinition& transfer, const std::string& account,
+                   const Claim& claim) {
+  if (!transfer.accounts.includes(account)) return true;
+  // A connection that is no longer defined may only have been renamed.
+  return !transfer.accounts.listed && !std::ranges::contains(transfer.connections, claim.connection) &&
+         find_named(definitions.connections, claim.connection) != nullptr;
+}
+
+std::string resync_command(const TableFacts& facts) {
+  return std::format("millrace resync {} --table {}", shell_word(facts.transfer.name), shell_word(facts.table.key));
+}
+
+std::optional<Diagnostic> refusal(const TableFacts& facts, const Intent& intent, const RunAccount& account) {
+  const std::string& id = account.account.id;
+  if (const auto claim = facts.claims.find(id);
+      claim != facts.claims.end() && is_held_by_another(facts, id, claim->second)) {
+    return Diagnostic{.message = std::format("transfer `{}` already loads this account into `{}`",
+                                             claim->second.transfer, facts.table.name),
+                      .fix = "take the account out of one of the two transfers, or give one a `table_prefix`"};
+  }
+  const RowShape shape{facts.table.mode, facts.table.query.aggregation};
+  const auto stored = facts.stored.shapes.find(id);
+  if (intent.kind == Intent::Kind::remove || stored == facts.stored.shapes.end() ||
+      can_reshape(facts, account, stored->second, shape)) {
+    return std::nullopt;
+  }
+  return Diagnostic{
+      .message = std::format("changing mode or aggregation from {} to {} would double or destroy rows",
+                             describe(stored->second), describe(shape)),
+      .fix = std::format("undo the change, or replace the rows with `{} --remove`", resync_command(facts))};
+}
+
+}  // namespace millrace::plan

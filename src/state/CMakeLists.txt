@@ -1,0 +1,1 @@
+millrace_library(state PUBLIC model PRIVATE SQLite3::SQLite3)
