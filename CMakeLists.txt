@@ -14,10 +14,15 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 enable_testing()
 
-foreach(folder src/base src/model src/config src/plan src/http src/sources src/destinations src/state src/engine
-               sandbox src/app src/cli tests/support tests/harness tests/base tests/model tests/config tests/plan tests/http tests/sandbox tests/sources
-               tests/destinations tests/state tests/engine tests/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+# In layers: each links only those before it.
+foreach(folder IN ITEMS base model config plan http sources destinations state engine app)
+  add_subdirectory(src/${folder})
+endforeach()
+add_subdirectory(sandbox)
+add_subdirectory(src/cli)
+
+file(GLOB test_lists CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
+foreach(test_list IN LISTS test_lists)
+  cmake_path(GET test_list PARENT_PATH folder)
+  add_subdirectory(${folder})
 endforeach()

@@ -35,6 +35,6 @@ function(millrace_tests name)
   # Tests spend their time in the libraries; optimising their own code would only slow the build.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE ${ARGN} test_support GTest::gmock GTest::gtest_main ${RAPIDCHECK_LIBRARY})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600
                        ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()

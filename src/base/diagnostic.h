@@ -32,6 +32,10 @@ inline Diagnostic to_diagnostic(const Error& error) {
   return {.message = error.what(), .fix = error.fix()};
 }
 
+inline void add_once(Diagnostics& diagnostics, const Diagnostic& diagnostic) {
+  if (!std::ranges::contains(diagnostics, diagnostic)) diagnostics.push_back(diagnostic);
+}
+
 inline bool has_errors(const Diagnostics& diagnostics) {
   return std::ranges::contains(diagnostics, Severity::error, &Diagnostic::severity);
 }

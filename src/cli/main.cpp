@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <format>
 #include <functional>
@@ -197,6 +199,7 @@ Exit run(int count, char** words) {
     throw Error(ErrorKind::storage, "cannot write the result", "check that there is room where the output goes");
   } catch (const std::exception& exception) {
     const Error error = as_error(exception);
+    std::cout.flush();
     print_diagnostic(std::cerr, to_diagnostic(error));
     return exit_for(error);
   }
@@ -206,5 +209,10 @@ Exit run(int count, char** words) {
 }  // namespace millrace::cli
 
 int main(int count, char** words) {
-  return std::to_underlying(millrace::cli::run(count, words));
+  // A sync frees and takes buffers of about a megabyte all the time. By default each would go back to the kernel.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  const auto status = std::to_underlying(millrace::cli::run(count, words));
+  // All is flushed and closed by now, and the teardown of the libraries would only delay the exit.
+  std::_Exit(status);
 }

@@ -28,8 +28,9 @@ ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefini
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::cancelled) throw;
       resolved.diagnostics.push_back(
-          {.message = std::format("cannot list the accounts of `{}`: {}", connection, error.what()),
-           .fix = error.fix()});
+          resolved.unlisted[connection] = {
+              .message = std::format("cannot list the accounts of `{}`: {}", connection, error.what()),
+              .fix = error.fix()});
     }
   }
   if (seen.empty() && resolved.diagnostics.empty()) {
@@ -48,20 +49,23 @@ void report_absent_accounts(const plan::TableFacts& facts, const ResolvedAccount
     plan.account_diagnostics[id].push_back(diagnostic);
   }
 
-  const std::string see =
-      std::format("`millrace accounts {}` shows what it can read", facts.transfer.connections.front());
+  const auto see = [](const std::string& connection) {
+    return std::format("`millrace accounts {}` shows what it can read", connection);
+  };
   for (const auto& [id, claim] : facts.claims) {
-    if (claim.transfer == facts.transfer.name && !plan::is_deselected(facts.definitions, facts.transfer, id, claim) &&
-        present.insert(id).second) {
-      plan.account_diagnostics[id].push_back(
-          {Severity::warning, "the connection no longer shows this account, so its rows are kept as they are",
-           "restore its access, or take it out of the transfer; " + see});
-    }
+    if (!plan::is_kept(facts, id, claim) || !present.insert(id).second) continue;
+    plan.account_diagnostics[id].push_back(
+        accounts.unlisted.contains(claim.connection)
+            ? accounts.unlisted.at(claim.connection)
+            : Diagnostic{Severity::warning,
+                         "the connection no longer shows this account, so its rows are kept as they are",
+                         "restore its access; " + see(claim.connection)});
   }
   for (const auto& id : facts.transfer.accounts.listed.value_or(std::vector<std::string>())) {
     if (facts.transfer.accounts.includes(id) && !present.contains(id)) {
       plan.account_diagnostics[id].push_back(
-          {.message = "the connection does not show this account", .fix = "check the id and its access; " + see});
+          {.message = "the connection does not show this account",
+           .fix = "check the id and its access; " + see(facts.transfer.connections.front())});
     }
   }
 }

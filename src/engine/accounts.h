@@ -13,7 +13,8 @@ namespace millrace::engine {
 struct ResolvedAccounts {
   std::vector<plan::RunAccount> readable;
   std::map<std::string, Diagnostic> unreadable;  // Shown, but in a state that no table can use.
-  Diagnostics diagnostics;                       // An error for each connection that could not be listed.
+  std::map<std::string, Diagnostic> unlisted;    // By connection: why its accounts could not be listed.
+  Diagnostics diagnostics;                       // Errors that concern no one account.
 };
 
 // An account that several connections show is read through the first.

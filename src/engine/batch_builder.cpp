@@ -18,6 +18,7 @@ namespace {
 // Long texts and wide tables end a batch early, so that memory does not depend on either.
 constexpr std::size_t kMostTextBytes = 1U << 19U;
 constexpr std::int64_t kMostCells = 1 << 16;
+constexpr std::int64_t kTextBytesReserved = 1 << 13;
 
 std::shared_ptr<arrow::DataType> arrow_type(FieldType type) {
   switch (type) {
@@ -47,7 +48,10 @@ struct Appender {
     return 0;
   }
   std::size_t operator()(std::string_view text) const {
-    require(static_cast<arrow::StringBuilder&>(builder).ReserveData(std::ssize(text)));
+    auto& strings = static_cast<arrow::StringBuilder&>(builder);
+    if (strings.value_data_length() + std::ssize(text) > strings.value_data_capacity()) {
+      require(strings.ReserveData(std::max(std::ssize(text), kTextBytesReserved)));
+    }
     return add<arrow::StringBuilder>(text) + text.size();
   }
   std::size_t operator()(std::int64_t number) const { return add<arrow::Int64Builder>(number); }

@@ -28,6 +28,7 @@ Part fetch_piece(const RunContext& context, const Task& task) {
     if (!query.dated() && writer.tally().fetched > 0) part.answered.add(task.days);
     part.rows = writer.tally().kept;
     part.bytes = writer.bytes();
+    part.diagnostics = writer.diagnostics();
     context.spool.seal(context.lease, part);
   } catch (...) {
     context.journal.count(task.table, account.id, {.api_calls = writer.api_calls()});
@@ -36,7 +37,7 @@ Part fetch_piece(const RunContext& context, const Task& task) {
   }
   context.journal.count(task.table, account.id,
                         {.rows_fetched = writer.tally().fetched, .api_calls = writer.api_calls()});
-  for (const Diagnostic& diagnostic : writer.diagnostics()) context.journal.report(task.table, account.id, diagnostic);
+  for (const Diagnostic& diagnostic : part.diagnostics) context.journal.report(task.table, account.id, diagnostic);
   return part;
 }
 

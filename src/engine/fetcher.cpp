@@ -1,5 +1,8 @@
 #include "engine/fetcher.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <expected>
@@ -18,6 +21,13 @@ constexpr int kPiecesPerSlot = 2;
 constexpr std::size_t kMostThreads = 128;
 // A block that begins or ends sends no signal.
 constexpr auto kBlockPoll = std::chrono::milliseconds(200);
+
+// Loading is one thread's work. With an equal share of the processor among many fetchers, it would be left for last.
+void yield_to_loader() {
+  constexpr int kNiceness = 12;
+  const auto thread = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kNiceness);
+}
 
 std::list<Task> tasks_of(const RunPlan& plan) {
   std::list<Task> tasks;
@@ -88,6 +98,7 @@ class Fetcher {
   void start(const Task& task) {
     Running& running = running_.emplace_back(task);
     running.thread = std::jthread([this, &running] {
+      yield_to_loader();
       Outcome outcome = attempt(running.task);
       const std::scoped_lock lock(mutex_);
       running.outcome = std::move(outcome);

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace millrace::engine {
-namespace {
-
-void add_once(Diagnostics& diagnostics, const Diagnostic& diagnostic) {
-  if (!std::ranges::contains(diagnostics, diagnostic)) diagnostics.push_back(diagnostic);
-}
-
-}  // namespace
 
 Journal::Journal(Run run, const RunPlan& plan, ProgressListener listener)
     : run_(expected_run(std::move(run), plan)), listener_(std::move(listener)) {

@@ -35,6 +35,7 @@ void Loader::piece_failed(std::size_t table, const std::string& account, ErrorKi
   --entry.pieces_left;
   entry.failed_accounts.insert(account);
   if (kind == ErrorKind::throttled) entry.throttled_accounts.insert(account);
+  entry.met_passing_failure |= kind == ErrorKind::throttled || kind == ErrorKind::transient;
   changed_.notify_one();
 }
 
@@ -102,24 +103,34 @@ void Loader::load(const std::vector<Table*>& tables, const std::stop_token& stop
     const bool failed = failure && (!table->publisher.has_commit_in_doubt() || try_to_publish(table->publisher));
     table->last_commit = context_.environment.clock().now();
     table->postponed = failed;
-    table->complete = table->last_round && !failed;
+    table->loaded = table->last_round && !failed;
     if (failed && table->last_round && failure->kind() != ErrorKind::cancelled)
       table->publisher.report_failure(*failure);
   }
 }
 
-std::vector<Target> Loader::run(const std::stop_token& stop) {
+void Loader::run(const std::stop_token& stop) {
   const auto has_more_rounds = [&] { return !std::ranges::all_of(tables_, &Table::last_round); };
   while (has_more_rounds() && !stop.stop_requested()) {
     const auto due = wait_for_due_tables(stop);
     load(due, stop);
     if (!due.empty() && has_more_rounds()) context_.environment.state().save_run(context_.journal.snapshot());
   }
-  std::vector<Target> complete;
+}
+
+std::vector<AttemptEnd> Loader::ends() const {
+  const bool cancelled = context_.request.stop.stop_requested();
+  std::vector<AttemptEnd> ends;
   for (const Table& table : tables_) {
-    if (table.complete && !has_errors(table.plan.diagnostics)) complete.push_back(table.plan.target);
+    if (has_errors(table.plan.diagnostics)) continue;
+    // After a cancellation even a finished table stays open, so that the next sync adds no second snapshot.
+    const bool interrupted = cancelled || !table.loaded;
+    const bool carries_on = interrupted || (table.met_passing_failure && table.plan.intent.kind != Intent::Kind::sync);
+    // A `--remove` that failed in front of its user is theirs to repeat.
+    const bool owed = !cancelled && context_.request.intent.kind != Intent::Kind::remove;
+    ends.push_back({table.plan.target, carries_on, owed, interrupted});
   }
-  return complete;
+  return ends;
 }
 
 }  // namespace millrace::engine

@@ -22,9 +22,11 @@ class Loader {
   void piece_sealed(std::size_t table, Part part);
   void piece_failed(std::size_t table, const std::string& account, ErrorKind kind);
 
-  // Loads until every piece has ended or `stop` is requested. Returns the tables that leave nothing for the next run to
-  // carry on with.
-  std::vector<Target> run(const std::stop_token& stop);
+  // Loads until every piece has ended or `stop` is requested.
+  void run(const std::stop_token& stop);
+
+  // Afterwards: what each table that was begun leaves for the next run.
+  [[nodiscard]] std::vector<AttemptEnd> ends() const;
 
  private:
   struct Table {
@@ -37,11 +39,12 @@ class Loader {
     std::int64_t sealed_rows = 0;
     std::set<std::string> failed_accounts;
     std::set<std::string> throttled_accounts;
+    bool met_passing_failure = false;  // A piece failed on quota or an outage.
 
     Instant last_commit;
     bool last_round = false;
     bool postponed = false;  // A commit failed, so the next try waits until all is fetched.
-    bool complete = false;
+    bool loaded = false;     // All that was fetched and can be used is in the warehouse.
   };
 
   [[nodiscard]] bool is_due(const Table& table) const;

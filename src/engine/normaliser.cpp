@@ -15,9 +15,10 @@ std::vector<Field> fields_to_read(const Query& query) {
 }
 
 // Each value is its text and a 0xFF byte, and NULL is a 0xFE byte. UTF-8 has neither, so no two rows look alike.
-void encode(std::string& out, const Value& value) {
-  append_text(out, value);
-  out += std::holds_alternative<std::monostate>(value) ? '\xFE' : '\xFF';
+char* encode(char* out, const Value& value) {
+  out = write_text(out, value);
+  *out++ = std::holds_alternative<std::monostate>(value) ? '\xFE' : '\xFF';
+  return out;
 }
 
 }  // namespace
@@ -79,9 +80,16 @@ bool Normaliser::take(std::span<const Cell> cells) {
   for (std::size_t index = 0; index < fields_.size(); ++index) {
     const Field& field = fields_[index];
     const Cell& cell = cells[index];
-    const auto value = cell ? parse_value(*cell, field.type) : Value();
-    const bool lacks_id = field.identifier && (!cell || cell->empty());
-    values_[index] = value && !lacks_id ? *value : unusable(index, cell);
+    if (field.identifier && (!cell || cell->empty())) {
+      values_[index] = unusable(index, cell);
+    } else if (!cell) {
+      values_[index].emplace<std::monostate>();
+    } else if (field.type == FieldType::string) {
+      values_[index].emplace<std::string_view>(*cell);
+    } else {
+      const auto value = parse_value(*cell, field.type);
+      values_[index] = value ? *value : unusable(index, cell);
+    }
   }
   if (date_index_ < values_.size()) check_day(values_[date_index_]);
 
@@ -94,10 +102,12 @@ bool Normaliser::take(std::span<const Cell> cells) {
 }
 
 std::string_view Normaliser::row_id() {
-  encoded_.clear();
-  encode(encoded_, std::string_view(account_));
-  for (const std::size_t index : hashed_fields_) encode(encoded_, values_[index]);
-  return hasher_.hex(encoded_);
+  std::size_t room = account_.size() + 1;
+  for (const Value& value : values_) room += max_text_size(value) + 1;
+  if (encoded_.size() < room) encoded_.resize(room);
+  char* end = encode(encoded_.data(), std::string_view(account_));
+  for (const std::size_t index : hashed_fields_) end = encode(end, values_[index]);
+  return hasher_.hex({encoded_.data(), end});
 }
 
 Diagnostics Normaliser::warnings() const {

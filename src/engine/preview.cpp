@@ -31,16 +31,14 @@ class RowCollector final : public RowSink {
     for (std::size_t index = 0; index < request_.query.fields.size(); ++index) {
       const Value& value = normaliser_.values()[index];
       const auto column = std::ranges::find(columns_, request_.query.fields[index].id, &Field::id) - columns_.begin();
-      if (value != Value()) append_text(row.at(static_cast<std::size_t>(column) + 1).emplace(), value);
+      if (value != Value()) row.at(static_cast<std::size_t>(column) + 1) = text_of(value);
     }
     if (rows_.size() >= limit_) throw EnoughRows();
   }
 
   std::size_t mark() override { return rows_.size(); }
   void rewind(std::size_t mark) override { rows_.resize(mark); }
-  void report(Diagnostic diagnostic) override {
-    if (!std::ranges::contains(warnings_, diagnostic)) warnings_.push_back(std::move(diagnostic));
-  }
+  void report(Diagnostic diagnostic) override { add_once(warnings_, diagnostic); }
   void mark_provisional(DayRange /*days*/) override {}
   void count_api_call() override {}
 

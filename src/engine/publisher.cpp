@@ -68,8 +68,12 @@ std::vector<AccountScope> Publisher::scope_of(const PendingCommit& pending) cons
   }
   std::vector<AccountScope> scope;
   scope.reserve(days.size() + pending.dropped_accounts.size());
-  for (const auto& [account, deleted] : days) {
-    scope.push_back({account, plan_.replaces_accounts() ? std::nullopt : std::optional(deleted)});
+  for (const plan::AccountPlan& account : plan_.accounts) {
+    const auto deleted = days.find(account.run_account.account.id);
+    if (deleted == days.end()) continue;
+    scope.push_back({.account = deleted->first,
+                     .days = plan_.replaces_accounts() ? std::nullopt : std::optional(deleted->second),
+                     .start = plan_.replaces_accounts() ? account.needed.history.bounds().first : account.start});
   }
   for (const auto& account : pending.dropped_accounts) scope.push_back({.account = account, .dropped = true});
   return scope;
@@ -97,7 +101,8 @@ void Publisher::commit(Warehouse& warehouse, const Migration& layout, const Pend
       .row_count = std::ranges::fold_left(pending.parts | std::views::transform(&Part::rows), 0L, std::plus{}),
   });
   confirm(state, pending, receipt);
-  context_.spool.remove_files(pending.parts);
+  // Freeing large files takes a while, and the next commit need not wait for it.
+  cleanup_ = std::jthread([&spool = context_.spool, parts = pending.parts] { spool.remove_files(parts); });
   record(pending, receipt);
 }
 

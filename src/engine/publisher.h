@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "engine/run_context.h"
@@ -37,6 +38,7 @@ class Publisher {
   PendingCommit queued_;
   std::optional<PendingCommit> in_doubt_;
   std::optional<Instant> synced_at_;
+  std::jthread cleanup_;
 };
 
 }  // namespace millrace::engine

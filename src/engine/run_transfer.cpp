@@ -41,8 +41,11 @@ class Runner {
     cancelled = cancelled || request_.stop.stop_requested();
     run_.status = cancelled ? RunStatus::cancelled : outcome_of(run_);
     run_.finished_at = environment_.clock().now();
-    // After a cancellation even the finished tables stay open, so that the next sync adds no second snapshot.
-    state_.finish_run(lease_, run_, cancelled ? std::vector<Target>() : completed_);
+    if (request_.intent.kind == Intent::Kind::remove && !cancelled && run_.status != RunStatus::success) {
+      run_.diagnostics.push_back({Severity::warning, "where the resync failed, the old rows are kept",
+                                  "repeat the resync; an ordinary sync will not finish it"});
+    }
+    state_.finish_run(lease_, run_, ends_);
     return std::move(run_);
   }
 
@@ -66,7 +69,7 @@ class Runner {
 
     std::stop_source stop_loading;
     const std::stop_callback on_cancel(request_.stop, [&] { stop_loading.request_stop(); });
-    auto loading = std::async(std::launch::async, [&] { return loader.run(stop_loading.get_token()); });
+    auto loading = std::async(std::launch::async, [&] { loader.run(stop_loading.get_token()); });
     try {
       fetch_all(context, loader);
     } catch (...) {
@@ -75,23 +78,19 @@ class Runner {
     }
     loading.wait();
     run_ = journal.snapshot();
-    completed_ = loading.get();
+    ends_ = loader.ends();
+    loading.get();
   }
 
   void begin(plan::TablePlan& table) {
-    std::vector<ClaimRequest> claims;
-    claims.reserve(table.accounts.size());
-    for (const auto& account : table.accounts) {
-      claims.push_back(
-          {account.run_account.account.id, account.run_account.connection, account.start, account.previous_holder});
-    }
     try {
-      state_.take_claims(lease_, table.target, claims);
+      state_.take_claims(lease_, table.target, table.claims);
     } catch (const Error& error) {
       table = {.table = table.table, .target = table.target, .diagnostics = {to_diagnostic(error)}};
       return;
     }
-    state_.begin_attempt(lease_, {table.target, run_.id, table.intent, plan::fingerprint(*table.table)});
+    state_.begin_attempt(lease_,
+                         {table.target, run_.id, table.intent, plan::fingerprint(*table.table), table.account_ids()});
   }
 
   // A part that this run passes over would be older than what it loads, so no later run may use it.
@@ -125,7 +124,7 @@ class Runner {
   const Lease& lease_;
   Spool spool_;
   Run run_;
-  std::vector<Target> completed_;
+  std::vector<AttemptEnd> ends_;
 };
 
 }  // namespace

@@ -50,7 +50,7 @@ void Client::send(const Call& call, Response& response) {
     const bool throttled = refusal && refusal->kind == ErrorKind::throttled;
     if (throttled) wait = std::max(wait, after_throttle.next());
     // The pacer hears of this reply before the slot passes on.
-    if (wait > Duration()) pacer_.block(refusal && refusal->scope == QuotaScope::connection ? "" : call.account, wait);
+    if (wait > Duration()) hold(call.account, refusal ? refusal->scope : QuotaScope::account, wait);
     pacer_.observe(call.account, usage);
     slot.reset();
 
@@ -58,11 +58,16 @@ void Client::send(const Call& call, Response& response) {
     if (throttled) continue;
     if (refusal->kind != ErrorKind::transient) throw to_error(*refusal);
     if (++faults == kMostTries) {
+      if (refusal->timed_out) refusal->kind = ErrorKind::too_large;
       refusal->cause = std::format("after {} tries, {}", kMostTries, refusal->cause);
       throw to_error(*refusal);
     }
     clock_.sleep_for(after_fault.next(), call.stop);
   }
+}
+
+void Client::hold(const std::string& account, QuotaScope scope, Duration wait) {
+  pacer_.block(scope == QuotaScope::connection ? "" : account, wait);
 }
 
 Error Client::to_error(const Refusal& refusal) const {

@@ -30,6 +30,9 @@ class Client {
   // Returns once `response` holds a reply that the judge accepted. Otherwise throws Error.
   void send(const Call& call, Response& response);
 
+  // Holds back later requests, for a limit that the platform reports other than by refusing one.
+  void hold(const std::string& account, QuotaScope scope, Duration wait);
+
   [[nodiscard]] bool is_blocked(const std::string& account) const { return pacer_.is_blocked(account); }
   // The only safe ways to put a server's words in a message.
   [[nodiscard]] std::string quote(std::string_view said) const { return credentials_.quote(said); }

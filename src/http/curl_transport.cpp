@@ -132,8 +132,18 @@ class Session {
     }
   }
 
+  [[nodiscard]] bool was_sent() const {
+    long bytes = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &bytes);
+    return bytes > 0;
+  }
+
   [[nodiscard]] Error failure(CURLcode result) const {
     const std::string detail = detail_.front() == '\0' ? curl_easy_strerror(result) : detail_.data();
+    if (result == CURLE_OPERATION_TIMEDOUT && was_sent()) {
+      return {ErrorKind::too_large, "the server took too long to answer: " + detail,
+              "run again later, or select fewer fields"};
+    }
     switch (result) {
       case CURLE_WRITE_ERROR:
       case CURLE_FILESIZE_EXCEEDED:

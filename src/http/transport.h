@@ -40,7 +40,8 @@ class Transport {
   virtual ~Transport() = default;
 
   // Overwrites `response` with a whole reply of any status, reusing its memory. Throws Error: transient if no whole
-  // reply came, too_large if it passes the size limit, definition if the server cannot be trusted, or cancelled.
+  // reply came, too_large if it passes the size or time limit, definition if the server cannot be trusted, or
+  // cancelled.
   virtual void send(const Request& request, Response& response, const std::stop_token& stop) = 0;
 };
 

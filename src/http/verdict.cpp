@@ -6,13 +6,17 @@ namespace millrace::http {
 
 Refusal refusal_by_status(int status) {
   const auto refusal = [&](ErrorKind kind, std::string_view cause, const char* fix) {
-    return Refusal{
-        .kind = kind, .cause = std::format("{} (HTTP {})", cause, status), .fix = fix, .scope = QuotaScope::connection};
+    return Refusal{.kind = kind,
+                   .cause = std::format("{} (HTTP {})", cause, status),
+                   .fix = fix,
+                   .scope = QuotaScope::connection,
+                   .timed_out = status == 408 || status == 504};
   };
   switch (status) {
     case 401: return refusal(ErrorKind::auth, "the credentials were refused", "give the connection new ones");
     case 403: return refusal(ErrorKind::permission, "access was refused", "check what the credentials may read");
-    case 408: return refusal(ErrorKind::transient, "the request timed out", "run again later");
+    case 408:
+    case 504: return refusal(ErrorKind::transient, "the request timed out", "run again later");
     case 413:
     case 414: return refusal(ErrorKind::too_large, "the request is too long", "use fewer fields or filter values");
     case 429: return refusal(ErrorKind::throttled, "there were too many requests", "run again later");

@@ -18,6 +18,7 @@ struct Refusal {
   std::string fix;
   std::string said;                        // The server's own words, whole: the client redacts and shortens them.
   QuotaScope scope = QuotaScope::account;  // Who has to wait, if anybody does.
+  bool timed_out = false;                  // If every try ends so, the request counts as too large.
 };
 
 // What a connector makes of a reply.

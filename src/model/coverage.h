@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/day_set.h"
+#include "base/diagnostic.h"
 
 namespace millrace {
 
@@ -33,6 +34,7 @@ struct Span {
   DayRange days;
   Origin origin;
   bool settled = false;
+  bool emptied = false;  // An empty answer erased rows here, and no later fetch has agreed.
 
   bool operator==(const Span&) const = default;
 };
@@ -58,6 +60,7 @@ struct Part {
   DaySet answered;  // The days for which the platform gave rows.
   std::int64_t rows = 0;
   std::int64_t bytes = 0;
+  Diagnostics diagnostics;  // What the source said of it.
 
   bool operator==(const Part&) const = default;
 };

@@ -31,6 +31,7 @@ struct AccountScope {
   // The rows to delete: those whose day column is in the set (so none, if it is empty), or all if it is unset.
   std::optional<DaySet> days;
   bool dropped = false;  // The account leaves the table.
+  Day start;             // Otherwise, its holding's start afterwards.
 };
 
 // Gives batches whose columns have the table's names, then null. Columns that a batch lacks are NULL.

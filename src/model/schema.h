@@ -29,6 +29,12 @@ struct RowShape {
   bool operator==(const RowShape&) const = default;
 };
 
+// What a table holds of one account.
+struct Holding {
+  RowShape shape;
+  Day start;  // No row is older. The warehouse keeps this so that losing the state cannot hide what is at stake.
+};
+
 // A table as the warehouse has it now.
 struct StoredTable {
   enum class Status : std::uint8_t {
@@ -40,7 +46,7 @@ struct StoredTable {
 
   Status status = Status::absent;
   std::vector<Column> columns;
-  std::map<std::string, RowShape> shapes;  // By account id.
+  std::map<std::string, Holding> holdings;  // By account id.
   bool has_latest_view = false;
 };
 

@@ -27,10 +27,21 @@ struct Attempt {
   Target target;
   std::string run_id;
   Intent intent;
-  std::string definition;  // A fingerprint of all that the intent was given for.
-  bool ended = false;      // The run stopped by itself and said so, rather than dying.
+  std::string definition;             // A fingerprint of the table that the intent was given for.
+  std::vector<std::string> accounts;  // Those that it was given for.
+  // As a run that dies leaves them. One that ends by itself says otherwise.
+  bool owed = true;         // The next sync takes on the intent.
+  bool interrupted = true;  // The next sync stands in for this run, so it need not fetch what this one loaded.
 
   bool operator==(const Attempt&) const = default;
+};
+
+// How a run leaves a table that it began. With nothing to carry on, the table's attempts are forgotten.
+struct AttemptEnd {
+  Target target;
+  bool carries_on = false;
+  bool owed = false;
+  bool interrupted = false;
 };
 
 // A commit that is about to be sent, or was sent with an outcome that the state has not recorded.
@@ -66,11 +77,11 @@ class StateStore : public QuotaLedger {
   // Oldest first.
   virtual std::vector<Attempt> attempts(const std::string& transfer) = 0;
   virtual void begin_attempt(const Lease& lease, const Attempt& attempt) = 0;
-  // Saves the run, forgets every attempt on the `completed` tables, and marks its others as ended.
-  virtual void finish_run(const Lease& lease, const Run& run, const std::vector<Target>& completed) = 0;
+  virtual void finish_run(const Lease& lease, const Run& run, const std::vector<AttemptEnd>& ends) = 0;
 
   virtual Claims claims(const Target& target) = 0;
   // All or none: throws Error(conflict) if another transfer got one first. A claim's start only moves earlier.
+  // Parts that a previous holder left are forgotten, as they would go over newer rows if the claim passed back.
   virtual void take_claims(const Lease& lease, const Target& target, const std::vector<ClaimRequest>& requests) = 0;
 
   // The transfer's parts that are in no pending commit.

@@ -1,6 +1,6 @@
 #include "model/value.h"
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -36,26 +36,21 @@ std::optional<bool> parse_boolean(std::string_view text) {
   return std::nullopt;
 }
 
-struct TextAppender {
-  std::string& out;
+struct TextWriter {
+  char* out;
 
-  void operator()(std::monostate /*null*/) const {}
-  void operator()(std::string_view text) const { out += text; }
-  void operator()(bool flag) const { out += flag ? "true" : "false"; }
-  void operator()(Instant instant) const { out += to_text(instant); }
-  void operator()(Day day) const {
+  char* operator()(std::monostate /*null*/) const { return out; }
+  char* operator()(std::string_view text) const { return std::ranges::copy(text, out).out; }
+  char* operator()(bool flag) const { return (*this)(std::string_view(flag ? "true" : "false")); }
+  char* operator()(Instant instant) const { return (*this)(std::string_view(to_text(instant))); }
+  char* operator()(Decimal amount) const { return write_text(out, amount); }
+  char* operator()(std::int64_t number) const { return std::to_chars(out, out + kMaxScalarTextSize, number).ptr; }
+  char* operator()(double number) const { return std::to_chars(out, out + kMaxScalarTextSize, number).ptr; }
+  char* operator()(Day day) const {
     // Rows come in runs of one day, and formatting it would cost more than hashing the row.
     thread_local std::pair<Day, std::string> last{Day(), to_text(Day())};
     if (last.first != day) last = {day, to_text(day)};
-    out += last.second;
-  }
-  void operator()(Decimal amount) const {
-    std::array<char, Decimal::kMaxTextSize> buffer{};
-    out.append(buffer.data(), write_text(buffer.data(), amount));
-  }
-  void operator()(auto number) const {
-    std::array<char, 32> buffer{};
-    out.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), number).ptr);
+    return (*this)(std::string_view(last.second));
   }
 };
 
@@ -75,8 +70,14 @@ std::optional<Value> parse_value(std::string_view text, FieldType type) {
   return std::nullopt;
 }
 
-void append_text(std::string& out, const Value& value) {
-  std::visit(TextAppender{out}, value);
+char* write_text(char* out, const Value& value) {
+  return std::visit(TextWriter{out}, value);
+}
+
+std::string text_of(const Value& value) {
+  std::string text(max_text_size(value), '\0');
+  text.resize(static_cast<std::size_t>(write_text(text.data(), value) - text.data()));
+  return text;
 }
 
 }  // namespace millrace

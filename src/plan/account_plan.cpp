@@ -24,9 +24,7 @@ class AccountPlanner {
   AccountPlan plan() && {
     find_needed_days();
     const DaySet needed = plan_.needed.all();
-    plan_.done = days_where(spans_, [&](const Span& span) {
-                   return is_from_attempt(span.origin) && is_fresh(span.origin, span.settled);
-                 }).within(needed);
+    plan_.done = days_where(spans_, [&](const Span& span) { return is_done(span); }).within(needed);
     if (table_.whole_accounts() && (plan_.done != needed || loaded_days(spans_) != needed)) plan_.done = {};
     plan_.to_fetch = calendar_.fetchable(needed.without(plan_.done));
     plan_.done = needed.without(plan_.to_fetch);
@@ -44,13 +42,12 @@ class AccountPlanner {
       plan_.needed.history.add(intent.is_backfill() ? backfill : history);
     }
 
-    plan_.start = plan_.needed.history.empty() ? history.first : std::min(history.first, backfill.first);
-    if (const auto claim = facts_.claims.find(plan_.run_account.account.id); claim != facts_.claims.end()) {
-      plan_.previous_holder = claim->second.transfer;
-      plan_.start = std::min(plan_.start, claim->second.start);
-    }
+    plan_.start = earliest_day(plan_.needed.history.empty() ? history.first : std::min(history.first, backfill.first));
     if (table_.whole_accounts() || facts_.intent.kind != Intent::Kind::sync) return;
 
+    // A sync that finishes a resync owes only the days that no try at it has reached.
+    plan_.needed.history = plan_.needed.history.without(
+        days_where(spans_, [&](const Span& span) { return serves_intent(attempt_behind(span.origin)); }));
     const DaySet rest = DaySet(calendar_.fetchable({plan_.start, calendar_.today()})).without(plan_.needed.history);
     const DaySet loaded = rest.within(loaded_days(spans_));
     plan_.needed.missing = rest.without(loaded);
@@ -59,12 +56,28 @@ class AccountPlanner {
     plan_.needed.unsettled = open.within(loaded).without(plan_.needed.window);
   }
 
+  [[nodiscard]] Day earliest_day(Day planned) const {
+    const std::string& id = plan_.run_account.account.id;
+    if (facts_.claims.contains(id)) planned = std::min(planned, facts_.claims.at(id).start);
+    if (facts_.stored.holdings.contains(id)) planned = std::min(planned, facts_.stored.holdings.at(id).start);
+    return planned;
+  }
+
+  // Null unless it came from an unfinished run on the table as it is now defined.
+  [[nodiscard]] const Attempt* attempt_behind(const Origin& origin) const {
+    const auto found = std::ranges::find(facts_.attempts, origin.run_id, &Attempt::run_id);
+    return found != facts_.attempts.end() && found->definition == fingerprint(facts_.table) ? &*found : nullptr;
+  }
+
   // A resync trusts only an earlier try at the same resync.
-  [[nodiscard]] bool is_from_attempt(const Origin& origin) const {
-    return std::ranges::any_of(facts_.attempts, [&](const Attempt& attempt) {
-      return attempt.run_id == origin.run_id && attempt.definition == fingerprint(facts_.table) &&
-             (table_.intent.kind == Intent::Kind::sync || attempt.intent == table_.intent);
-    });
+  [[nodiscard]] bool serves_intent(const Attempt* attempt) const {
+    return attempt != nullptr && (table_.intent.kind == Intent::Kind::sync || attempt->intent == table_.intent);
+  }
+
+  [[nodiscard]] bool is_done(const Span& span) const {
+    const Attempt* attempt = attempt_behind(span.origin);
+    return serves_intent(attempt) && (attempt->interrupted || facts_.intent.kind != Intent::Kind::sync) &&
+           !span.emptied && is_fresh(span.origin, span.settled);
   }
 
   // Once the account's day has turned, only days that were already settled are as good as new.
@@ -74,17 +87,12 @@ class AccountPlanner {
             (settled && query_.dated() && !keeps_snapshots(facts_.table.mode)));
   }
 
-  [[nodiscard]] bool would_overwrite_newer(const Part& part) const {
-    const auto is_newer = [&](const Span& span) { return span.origin.fetched_at > part.origin.fetched_at; };
-    return !days_where(spans_, is_newer).within(DaySet(part.days)).empty();
-  }
-
   void reuse_parts() {
     for (const Part& part : facts_.parts) {
       if (part.account != plan_.run_account.account.id) continue;
       const bool fits = query_.dated() ? plan_.to_fetch.contains(part.days) : plan_.to_fetch == DaySet(part.days);
-      const bool trusted = table_.intent.kind == Intent::Kind::sync || is_from_attempt(part.origin);
-      if (fits && trusted && is_fresh(part.origin, part.settled.contains(part.days)) && !would_overwrite_newer(part)) {
+      const bool trusted = table_.intent.kind == Intent::Kind::sync || serves_intent(attempt_behind(part.origin));
+      if (fits && trusted && is_fresh(part.origin, part.settled.contains(part.days))) {
         plan_.reused.push_back(part);
         plan_.to_fetch = plan_.to_fetch.without(DaySet(part.days));
       }

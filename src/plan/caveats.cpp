@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <limits>
 
 #include "plan/account_plan.h"
 #include "plan/coverage.h"
@@ -11,6 +12,16 @@
 
 namespace millrace::plan {
 namespace {
+
+// The longest that the schedule goes from one snapshot to the next.
+int days_between_snapshots(const TableFacts& facts) {
+  switch (facts.transfer.schedule.kind) {
+    case Schedule::Kind::weekly: return 7;
+    case Schedule::Kind::monthly: return 31;
+    case Schedule::Kind::manual: return facts.table.mode == Mode::daily_snapshot ? 1 : std::numeric_limits<int>::max();
+    default: return 1;
+  }
+}
 
 // Days worth a remark, gathered over all accounts.
 struct Findings {
@@ -45,25 +56,22 @@ struct Findings {
       outdated_before_history |= !mendable.without(DaySet(calendar.history(facts.table.history))).empty();
     }
 
-    const auto shape = facts.stored.shapes.find(id);
-    if (plan.intent.kind == Intent::Kind::remove && shape != facts.stored.shapes.end()) {
-      removes_snapshots |= keeps_snapshots(shape->second.mode);
-      if (shape->second.aggregation != Aggregation::total) {
-        removed.add(loaded.without(needed).within(served));
-        removed_forever.add(loaded.without(served));
+    const auto held = facts.stored.holdings.find(id);
+    if (plan.intent.kind == Intent::Kind::remove && held != facts.stored.holdings.end()) {
+      const auto& [shape, start] = held->second;
+      removes_snapshots |= keeps_snapshots(shape.mode);
+      if (shape.aggregation != Aggregation::total) {
+        const DaySet lost = DaySet({start, calendar.today()}).without(needed);
+        removed.add(lost.within(served));
+        removed_forever.add(lost.without(served));
       }
     }
     if (keeps_snapshots(facts.table.mode) && !spans.empty()) {
-      missed_snapshots.add({spans.back().origin.fetched_on + Days(1), calendar.today() - Days(1)});
+      const DayRange gap{spans.back().origin.fetched_on + Days(1), calendar.today() - Days(1)};
+      if (gap.size() >= days_between_snapshots(facts)) missed_snapshots.add(gap);
     }
   }
 };
-
-bool expects_a_snapshot_daily(const TableFacts& facts) {
-  const Schedule::Kind kind = facts.transfer.schedule.kind;
-  return kind == Schedule::Kind::daily || kind == Schedule::Kind::hours ||
-         (kind == Schedule::Kind::manual && facts.table.mode == Mode::daily_snapshot);
-}
 
 void add_remarks(const TableFacts& facts, const Findings& found, Diagnostics& diagnostics) {
   if (!found.unserved.empty()) {
@@ -81,9 +89,9 @@ void add_remarks(const TableFacts& facts, const Findings& found, Diagnostics& di
     diagnostics.push_back({Severity::note, "under an older definition, and too old for the platform to serve again: " +
                                                to_text(found.outdated_forever)});
   }
-  if (!found.missed_snapshots.empty() && expects_a_snapshot_daily(facts)) {
+  if (!found.missed_snapshots.empty()) {
     diagnostics.push_back({Severity::warning, "the snapshot was missed on " + to_text(found.missed_snapshots),
-                           "a past snapshot cannot be fetched; sync every day to have them all"});
+                           "a past snapshot cannot be fetched; keep to the schedule to have them all"});
   }
 }
 
@@ -106,17 +114,9 @@ void add_losses(const TableFacts& facts, const Findings& found, TablePlan& plan)
                           to_text(found.removed_forever));
   }
   for (const auto& account : plan.dropped_accounts) {
+    if (!facts.stored.holdings.contains(account)) continue;
     plan.losses.push_back(std::format("the rows of account {} are deleted, as it is no longer selected", account));
   }
-}
-
-// With no coverage, as after the state was lost, nothing says how far back the stored rows go.
-bool removes_unknown_days(const TableFacts& facts, const TablePlan& plan) {
-  return plan.intent.kind == Intent::Kind::remove &&
-         std::ranges::any_of(plan.accounts, [&](const AccountPlan& account) {
-           const std::string& id = account.run_account.account.id;
-           return facts.stored.shapes.contains(id) && stored_spans(facts, id).empty();
-         });
 }
 
 }  // namespace
@@ -126,8 +126,9 @@ void add_caveats(const TableFacts& facts, TablePlan& plan) {
   for (const AccountPlan& account : plan.accounts) found.add(facts, plan, account);
   add_remarks(facts, found, plan.diagnostics);
   add_losses(facts, found, plan);
-  if (removes_unknown_days(facts, plan)) {
-    plan.losses.emplace_back("any rows from before the history are deleted, and the platform may no longer serve them");
+  // A resync shows its losses before it starts. A sync that finishes one has only its record to say them in.
+  if (plan.intent != facts.intent) {
+    for (const auto& loss : plan.losses) plan.diagnostics.push_back({Severity::note, loss});
   }
 }
 

@@ -19,15 +19,20 @@ DaySet outdated_days(const std::vector<Span>& spans, const std::string& definiti
 DaySet emptied_days(const Part& part, const Receipt& receipt) {
   const auto deletion = receipt.deleted.find(part.account);
   if (deletion == receipt.deleted.end()) return {};
-  return DaySet(part.days).within(deletion->second.days).without(part.answered);
+  const DaySet unanswered = DaySet(part.days).without(part.answered);
+  const bool rows_have_days = !deletion->second.days.empty();
+  return rows_have_days ? unanswered.within(deletion->second.days) : unanswered;
 }
 
 std::vector<Span> spans_of(const Part& part, const Receipt& receipt) {
-  const DaySet settled = part.settled.without(emptied_days(part, receipt));
-  const DaySet open = DaySet(part.days).without(settled);
   std::vector<Span> spans;
-  for (const DayRange days : settled.ranges()) spans.push_back({days, part.origin, true});
-  for (const DayRange days : open.ranges()) spans.push_back({days, part.origin, false});
+  const auto add = [&](const DaySet& days, bool settled, bool emptied) {
+    for (const DayRange range : days.ranges()) spans.push_back({range, part.origin, settled, emptied});
+  };
+  const DaySet emptied = emptied_days(part, receipt);
+  add(emptied, false, true);
+  add(part.settled.without(emptied), true, false);
+  add(DaySet(part.days).without(part.settled).without(emptied), false, false);
   return spans;
 }
 

@@ -21,18 +21,34 @@ bool is_held_by_another(const TableFacts& facts, const std::string& account, con
          !is_deselected(facts.definitions, *holder, account, claim);
 }
 
+RowShape shape_of(const TransferTable& table) {
+  return {table.mode, table.query.aggregation};
+}
+
 // Whether the stored rows can stay, or are replaced without loss, under the table's present shape.
-bool can_reshape(const TableFacts& facts, const RunAccount& account, RowShape from, RowShape to) {
+bool can_reshape(const TableFacts& facts, const RunAccount& account, const Holding& held) {
+  const RowShape from = held.shape;
+  const RowShape to = shape_of(facts.table);
   if (from == to) return true;
   if (keeps_snapshots(from.mode) || keeps_snapshots(to.mode)) return false;
   if (to.mode == Mode::incremental) return from.aggregation == to.aggregation;
   if (from.mode == Mode::full_refresh) return true;
 
   // A full refresh would delete what an incremental table has kept from before its history.
-  const auto claim = facts.claims.find(account.account.id);
-  if (claim == facts.claims.end() || claim->second.spans.empty()) return false;
   const Calendar calendar(facts.table.query_for(account.account.id), account.today);
-  return from.aggregation == to.aggregation && claim->second.start >= calendar.history(facts.table.history).first;
+  return from.aggregation == to.aggregation && held.start >= calendar.history(facts.table.history).first;
+}
+
+// The stored shape that the account cannot leave. A new account is held back with the others, so that undoing the
+// change mends them all.
+std::optional<RowShape> shape_in_the_way(const TableFacts& facts, const RunAccount& account) {
+  const auto& holdings = facts.stored.holdings;
+  const bool is_new = !holdings.contains(account.account.id);
+  for (const RunAccount& other : is_new ? std::span(facts.accounts) : std::span(&account, 1)) {
+    const auto held = holdings.find(other.account.id);
+    if (held != holdings.end() && !can_reshape(facts, other, held->second)) return held->second.shape;
+  }
+  return std::nullopt;
 }
 
 std::string describe(RowShape shape) {
@@ -57,6 +73,15 @@ bool is_deselected(const Definitions& definitions, const TransferDefinition& tra
          find_named(definitions.connections, claim.connection) != nullptr;
 }
 
+bool is_orphan(const TableFacts& facts, const Claim& claim) {
+  return find_named(facts.definitions.transfers, claim.transfer) == nullptr;
+}
+
+bool is_kept(const TableFacts& facts, const std::string& account, const Claim& claim) {
+  return (claim.transfer == facts.transfer.name || is_orphan(facts, claim)) &&
+         !is_deselected(facts.definitions, facts.transfer, account, claim);
+}
+
 std::string resync_command(const TableFacts& facts) {
   return std::format("millrace resync {} --table {}", shell_word(facts.transfer.name), shell_word(facts.table.key));
 }
@@ -69,15 +94,11 @@ std::optional<Diagnostic> refusal(const TableFacts& facts, const Intent& intent,
                                              claim->second.transfer, facts.table.name),
                       .fix = "take the account out of one of the two transfers, or give one a `table_prefix`"};
   }
-  const RowShape shape{facts.table.mode, facts.table.query.aggregation};
-  const auto stored = facts.stored.shapes.find(id);
-  if (intent.kind == Intent::Kind::remove || stored == facts.stored.shapes.end() ||
-      can_reshape(facts, account, stored->second, shape)) {
-    return std::nullopt;
-  }
+  const auto stored = intent.kind == Intent::Kind::remove ? std::nullopt : shape_in_the_way(facts, account);
+  if (!stored) return std::nullopt;
   return Diagnostic{
       .message = std::format("changing mode or aggregation from {} to {} would double or destroy rows",
-                             describe(stored->second), describe(shape)),
+                             describe(*stored), describe(shape_of(facts.table))),
       .fix = std::format("undo the change, or replace the rows with `{} --remove`", resync_command(facts))};
 }
 

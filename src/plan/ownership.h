@@ -15,6 +15,12 @@ std::optional<Diagnostic> refusal(const TableFacts& facts, const Intent& intent,
 bool is_deselected(const Definitions& definitions, const TransferDefinition& transfer, const std::string& account,
                    const Claim& claim);
 
+// Whether the claim's transfer was deleted or renamed.
+bool is_orphan(const TableFacts& facts, const Claim& claim);
+
+// Whether the transfer holds or inherits the claim and still selects the account, whether or not it can read it.
+bool is_kept(const TableFacts& facts, const std::string& account, const Claim& claim);
+
 // "millrace resync shop --table orders"
 std::string resync_command(const TableFacts& facts);
 

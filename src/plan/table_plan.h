@@ -47,7 +47,6 @@ struct AccountPlan {
   RunAccount run_account;
   std::string definition;  // The fingerprint of its query.
   Day start;               // The earliest day planned.
-  std::string previous_holder;
   NeededDays needed;
   DaySet done;               // Needed, but an interrupted run has loaded them.
   std::vector<Part> reused;  // Needed, but waiting in the spool.
@@ -57,15 +56,18 @@ struct AccountPlan {
 struct TablePlan {
   const TransferTable* table = nullptr;
   Target target;
-  Intent intent;  // An ordinary sync takes on a resync that died.
+  Intent intent;  // An ordinary sync takes on a resync that is owed.
   Migration migration;
   std::vector<AccountPlan> accounts;
+  std::vector<ClaimRequest> claims;
   std::vector<Chunk> chunks;
   std::vector<std::string> dropped_accounts;
   std::map<std::string, Diagnostics> account_diagnostics;  // An account with an error here is not in `accounts`.
   Diagnostics diagnostics;                                 // With an error here, nothing is planned.
   std::vector<std::string> losses;                         // What the run deletes and will not put back.
 
+  // Those that it writes or drops.
+  [[nodiscard]] std::vector<std::string> account_ids() const;
   // Whether an account is published only when all of it has been fetched, in one commit at the end.
   [[nodiscard]] bool whole_accounts() const {
     return table->mode != Mode::incremental || intent.kind == Intent::Kind::remove;

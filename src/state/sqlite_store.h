@@ -18,7 +18,7 @@ class SqliteStore final : public StateStore {
   std::vector<Run> runs(const std::string& transfer, const std::string& id_prefix, int limit) override;
   std::vector<Attempt> attempts(const std::string& transfer) override;
   void begin_attempt(const Lease& lease, const Attempt& attempt) override;
-  void finish_run(const Lease& lease, const Run& run, const std::vector<Target>& completed) override;
+  void finish_run(const Lease& lease, const Run& run, const std::vector<AttemptEnd>& ends) override;
   void block(const std::string& scope, Instant until) override;
   std::optional<Instant> blocked_until(const std::string& scope) override;
 

@@ -18,7 +18,7 @@ Origin origin_at(const Row& row, int first) {
 std::vector<Part> select_parts(Database& database, std::string_view condition, const std::string& parameter) {
   std::vector<Part> parts;
   database.query(std::format("SELECT id, location, table_name, account, first_day, last_day, definition, run_id, "
-                             "fetched_at, fetched_on, settled, answered, row_count, byte_count FROM parts "
+                             "fetched_at, fetched_on, settled, answered, row_count, byte_count, diagnostics FROM parts "
                              "WHERE {} ORDER BY account, first_day",
                              condition),
                  {parameter}, [&](const Row& row) {
@@ -30,7 +30,8 @@ std::vector<Part> select_parts(Database& database, std::string_view condition, c
                                     .settled = Json::parse(row.text(10)),
                                     .answered = Json::parse(row.text(11)),
                                     .rows = row.integer(12),
-                                    .bytes = row.integer(13)});
+                                    .bytes = row.integer(13),
+                                    .diagnostics = Json::parse(row.text(14))});
                  });
   return parts;
 }
@@ -44,11 +45,12 @@ Claims SqliteStore::claims(const Target& target) {
       {target.location, target.table},
       [&](const Row& row) { found[row.text(0)] = {row.text(1), row.text(2), day_at(row, 3)}; });
   database_->query(
-      "SELECT account, first_day, last_day, definition, run_id, fetched_at, fetched_on, settled FROM spans "
+      "SELECT account, first_day, last_day, definition, run_id, fetched_at, fetched_on, settled, emptied FROM spans "
       "WHERE location = ?1 AND table_name = ?2 ORDER BY account, first_day",
       {target.location, target.table}, [&](const Row& row) {
         if (const auto claim = found.find(row.text(0)); claim != found.end()) {
-          claim->second.spans.push_back({{day_at(row, 1), day_at(row, 2)}, origin_at(row, 3), row.integer(7) != 0});
+          claim->second.spans.push_back(
+              {{day_at(row, 1), day_at(row, 2)}, origin_at(row, 3), row.integer(7) != 0, row.integer(8) != 0});
         }
       });
   return found;
@@ -68,6 +70,8 @@ void SqliteStore::take_claims(const Lease& lease, const Target& target, const st
   under_lease(lease, [&] {
     for (const ClaimRequest& request : requests) {
       require_holder(target, request.account, request.expected_holder);
+      database_->execute(std::format("DELETE FROM parts WHERE {} AND transfer <> ?4", kOfAccount),
+                         {target.location, target.table, request.account, lease.transfer()});
       database_->execute(
           "INSERT INTO claims VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (location, table_name, account) DO UPDATE "
           "SET transfer = ?4, connection = ?5, start_day = CASE WHEN ?6 < claims.start_day THEN ?6 "
@@ -85,10 +89,11 @@ std::vector<Part> SqliteStore::parts(const std::string& transfer) {
 void SqliteStore::add_part(const Lease& lease, const Part& part) {
   under_lease(lease, [&] {
     database_->execute(
-        "INSERT INTO parts VALUES (?1, ?2, NULL, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
+        "INSERT INTO parts VALUES (?1, ?2, NULL, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
         {part.id, lease.transfer(), part.target.location, part.target.table, part.account, stored(part.days.first),
          stored(part.days.last), part.origin.definition, part.origin.run_id, stored(part.origin.fetched_at),
-         stored(part.origin.fetched_on), dump(part.settled), dump(part.answered), part.rows, part.bytes});
+         stored(part.origin.fetched_on), dump(part.settled), dump(part.answered), part.rows, part.bytes,
+         dump(part.diagnostics)});
   });
 }
 
@@ -141,7 +146,7 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
   // Keep what sticks out after the new span, cut what sticks out before it, and drop what is left between.
   database_->execute(
       std::format("INSERT INTO spans SELECT location, table_name, account, ?5 + 1, last_day, definition, "
-                  "run_id, fetched_at, fetched_on, settled FROM spans "
+                  "run_id, fetched_at, fetched_on, settled, emptied FROM spans "
                   "WHERE {} AND first_day <= ?5 AND last_day > ?5",
                   kOfAccount),
       days);
@@ -150,9 +155,9 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
       {target.location, target.table, account, stored(first)});
   database_->execute(std::format("DELETE FROM spans WHERE {} AND first_day BETWEEN ?4 AND ?5", kOfAccount), days);
   database_->execute(
-      "INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+      "INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
       {target.location, target.table, account, stored(first), stored(last), span.origin.definition, span.origin.run_id,
-       stored(span.origin.fetched_at), stored(span.origin.fetched_on), span.settled ? 1 : 0});
+       stored(span.origin.fetched_at), stored(span.origin.fetched_on), span.settled ? 1 : 0, span.emptied ? 1 : 0});
 }
 
 void SqliteStore::confirm_commit(const PendingCommit& commit, const std::map<std::string, std::vector<Span>>& spans) {

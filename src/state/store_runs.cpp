@@ -115,11 +115,18 @@ std::vector<Run> SqliteStore::runs(const std::string& transfer, const std::strin
 std::vector<Attempt> SqliteStore::attempts(const std::string& transfer) {
   std::vector<Attempt> found;
   database_->query(
-      "SELECT location, table_name, run_id, intent, from_day, to_day, definition, ended FROM attempts "
+      "SELECT location, table_name, run_id, intent, from_day, to_day, definition, accounts, owed, interrupted "
+      "FROM attempts "
       "WHERE transfer = ?1 ORDER BY sequence",
       {transfer}, [&](const Row& row) {
         const Intent intent{Json(row.text(3)).get<Intent::Kind>(), optional_day_at(row, 4), optional_day_at(row, 5)};
-        found.push_back({{row.text(0), row.text(1)}, row.text(2), intent, row.text(6), row.integer(7) != 0});
+        found.push_back({{row.text(0), row.text(1)},
+                         row.text(2),
+                         intent,
+                         row.text(6),
+                         Json::parse(row.text(7)),
+                         row.integer(8) != 0,
+                         row.integer(9) != 0});
       });
   return found;
 }
@@ -127,21 +134,25 @@ std::vector<Attempt> SqliteStore::attempts(const std::string& transfer) {
 void SqliteStore::begin_attempt(const Lease& lease, const Attempt& attempt) {
   under_lease(lease, [&] {
     database_->execute(
-        "INSERT INTO attempts (transfer, location, table_name, run_id, intent, from_day, to_day, definition, ended) "
-        "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0)",
+        "INSERT INTO attempts (transfer, location, table_name, run_id, intent, from_day, to_day, definition, "
+        "accounts, owed, interrupted) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 1, 1)",
         {lease.transfer(), attempt.target.location, attempt.target.table, attempt.run_id,
          std::string(name_of(attempt.intent.kind)), stored(attempt.intent.from), stored(attempt.intent.to),
-         attempt.definition});
+         attempt.definition, dump(attempt.accounts)});
   });
 }
 
-void SqliteStore::finish_run(const Lease& lease, const Run& run, const std::vector<Target>& completed) {
+void SqliteStore::finish_run(const Lease& lease, const Run& run, const std::vector<AttemptEnd>& ends) {
   under_lease(lease, [&] {
-    for (const Target& target : completed) {
-      database_->execute("DELETE FROM attempts WHERE transfer = ?1 AND location = ?2 AND table_name = ?3",
-                         {lease.transfer(), target.location, target.table});
+    for (const auto& [target, carries_on, owed, interrupted] : ends) {
+      if (carries_on) {
+        database_->execute("UPDATE attempts SET owed = ?3, interrupted = ?4 WHERE run_id = ?1 AND table_name = ?2",
+                           {run.id, target.table, owed ? 1 : 0, interrupted ? 1 : 0});
+      } else {
+        database_->execute("DELETE FROM attempts WHERE transfer = ?1 AND location = ?2 AND table_name = ?3",
+                           {lease.transfer(), target.location, target.table});
+      }
     }
-    database_->execute("UPDATE attempts SET ended = 1 WHERE run_id = ?1", {run.id});
     save_run(run);
   });
 }

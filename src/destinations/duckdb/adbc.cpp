@@ -1,9 +1,13 @@
 #include "destinations/duckdb/adbc.h"
 
+#include <arrow-adbc/adbc_driver_manager.h>
 #include <arrow/c/bridge.h>
 #include <arrow/record_batch.h>
 
 #include "model/arrow_status.h"
+
+// Linked rather than loaded by name: a library opened late looks for each of its symbols in all of Arrow's first.
+extern "C" AdbcStatusCode duckdb_adbc_init(int version, void* driver, AdbcError* error);
 
 namespace millrace::duckdb {
 namespace {
@@ -23,8 +27,7 @@ void call(auto function, auto... arguments) {
 Driver::Driver(const std::map<std::string, std::string>& options) {
   AdbcDatabase* database = &database_.object;
   call(AdbcDatabaseNew, database);
-  call(AdbcDatabaseSetOption, database, "driver", MILLRACE_DUCKDB_LIBRARY);
-  call(AdbcDatabaseSetOption, database, "entrypoint", "duckdb_adbc_init");
+  call(AdbcDriverManagerDatabaseSetInitFunc, database, duckdb_adbc_init);
   for (const auto& [name, value] : options) call(AdbcDatabaseSetOption, database, name.c_str(), value.c_str());
   call(AdbcDatabaseInit, database);
   call(AdbcConnectionNew, &connection_.object);
@@ -38,6 +41,10 @@ void Driver::query(const std::string& sql, const std::function<void(arrow::Recor
   ArrowArrayStream stream{};
   call(AdbcStatementExecuteQuery, &statement.object, &stream, nullptr);
   read(*require(arrow::ImportRecordBatchReader(&stream)));
+}
+
+void Driver::execute(const std::string& sql) {
+  query(sql, [](arrow::RecordBatchReader& reader) { require(reader.ToRecordBatches()); });
 }
 
 void Driver::ingest(const std::string& schema, const std::string& table,

@@ -33,6 +33,7 @@ class Driver {
   // The options are DuckDB's settings, and `path`.
   explicit Driver(const std::map<std::string, std::string>& options);
 
+  void execute(const std::string& sql);
   void query(const std::string& sql, const std::function<void(arrow::RecordBatchReader&)>& read);
   // The batches must have every column of the table, in order.
   void ingest(const std::string& schema, const std::string& table, std::shared_ptr<arrow::RecordBatchReader> batches);

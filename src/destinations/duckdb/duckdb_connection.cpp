@@ -7,10 +7,7 @@
 
 #include <algorithm>
 #include <format>
-#include <mutex>
-#include <set>
 
-#include "destinations/duckdb/adbc.h"
 #include "destinations/duckdb/result_text.h"
 #include "model/arrow_status.h"
 #include "model/naming.h"
@@ -26,57 +23,14 @@ constexpr std::array kTypeNames{"VARCHAR", "BIGINT", "DOUBLE", "DECIMAL(38,9)", 
 
 // DuckDB copies all that one ingest is given before it writes any of it.
 constexpr std::int64_t kBytesPerIngest = 4 << 20;
+// Left to itself, DuckDB keeps every block that it has written in memory. Each column needs a few open at once.
+constexpr std::size_t kLoadMegabytes = 40;
+constexpr std::size_t kLoadMegabytesPerColumn = 1;
 
 std::optional<FieldType> type_named(std::string_view name) {
   const auto* found = std::ranges::find(kTypeNames, name);
   if (found == kTypeNames.end()) return std::nullopt;
   return static_cast<FieldType>(found - kTypeNames.begin());
-}
-
-// A file lock belongs to the whole process, so DuckDB's own does not keep our threads apart.
-class OpenFile {
- public:
-  explicit OpenFile(std::filesystem::path file) : file_(std::move(file)) {
-    const std::scoped_lock lock(registry().mutex);
-    if (!file_.empty() && !registry().files.insert(file_).second) {
-      throw Error(ErrorKind::conflict, std::format("{} is open elsewhere in this process", file_.string()));
-    }
-  }
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() {
-    const std::scoped_lock lock(registry().mutex);
-    registry().files.erase(file_);
-  }
-
- private:
-  struct Registry {
-    std::mutex mutex;
-    std::set<std::filesystem::path> files;
-  };
-
-  static Registry& registry() {
-    static Registry instance;
-    return instance;
-  }
-
-  std::filesystem::path file_;
-};
-
-std::map<std::string, std::string> options_for(const std::filesystem::path& file, Access access) {
-  std::map<std::string, std::string> options{
-      {"path", file.empty() ? ":memory:" : file.string()},
-      {"autoinstall_known_extensions", "false"},
-      {"autoload_known_extensions", "false"},
-  };
-  if (access == Access::write) {
-    // The oldest format with one-pass compression of text. It applies to new files only.
-    options["storage_compatibility_version"] = "v1.3.0";
-    options["write_buffer_row_group_count"] = "1";
-  } else if (!file.empty()) {
-    options["access_mode"] = "READ_ONLY";
-  }
-  return options;
 }
 
 std::shared_ptr<arrow::RecordBatch> in_table_order(const arrow::RecordBatch& batch,
@@ -94,25 +48,27 @@ std::shared_ptr<arrow::RecordBatch> in_table_order(const arrow::RecordBatch& bat
 
 class DuckDbConnection final : public sql::Connection {
  public:
-  DuckDbConnection(const std::filesystem::path& file, std::string schema, Access access)
-      : open_file_(file), driver_(options_for(file, access)), schema_(std::move(schema)) {
-    run("SET enable_external_access = false");
+  DuckDbConnection(std::unique_ptr<Attachment> attachment, std::string schema, Access access)
+      : attachment_(std::move(attachment)), driver_(attachment_->driver()), schema_(std::move(schema)) {
     if (schema_ == "main") return;
     // A bare schema name is ambiguous when the file is named after it.
-    const std::string full_name =
-        identifier(value("SELECT current_database()").value_or("")) + "." + identifier(schema_);
-    if (access == Access::write) run("CREATE SCHEMA IF NOT EXISTS " + full_name);
-    if (value("SELECT 1 FROM duckdb_schemas() WHERE " + in_our_schema())) run("USE " + full_name);
+    const std::string full_name = attachment_->catalogue() + "." + identifier(schema_);
+    if (access == Access::write) driver_.execute("CREATE SCHEMA IF NOT EXISTS " + full_name);
+    if (value("SELECT 1 FROM duckdb_schemas() WHERE " + in_our_schema())) driver_.execute("USE " + full_name);
   }
+
+  void confine() override { attachment_->confine(); }
 
   void query(const std::string& sql, ResultSink& sink) override {
     driver_.query(sql, [&](arrow::RecordBatchReader& reader) { read_as_text(reader, sink); });
   }
 
-  void execute(const std::string& sql) override { run(sql); }
+  void execute(const std::string& sql) override { driver_.execute(sql); }
 
-  std::int64_t append(const std::string& table, const BatchSource& rows) override {
+  void append(const std::string& table, const BatchSource& rows) override {
     const auto columns = columns_of(table);
+    widest_table_ = std::max(widest_table_, columns.size());
+    execute(std::format("SET memory_limit = '{}MB'", kLoadMegabytes + (kLoadMegabytesPerColumn * widest_table_)));
     arrow::RecordBatchVector group;
     std::int64_t group_bytes = 0;
     const auto ingest_group = [&] {
@@ -120,18 +76,15 @@ class DuckDbConnection final : public sql::Connection {
       group = {};
       group_bytes = 0;
     };
-    std::int64_t count = 0;
     while (const auto given = rows()) {
       auto batch = in_table_order(*given, columns);
       if (group_bytes >= kBytesPerIngest || (!group.empty() && !batch->schema()->Equals(group.front()->schema()))) {
         ingest_group();
       }
-      count += batch->num_rows();
       group_bytes += arrow::util::TotalBufferSize(*batch);
       group.push_back(std::move(batch));
     }
     ingest_group();
-    return count;
   }
 
   std::vector<Column> columns_of(const std::string& table) override {
@@ -163,36 +116,21 @@ class DuckDbConnection final : public sql::Connection {
   }
 
  private:
-  void run(const std::string& sql) {
-    driver_.query(sql, [](arrow::RecordBatchReader& reader) { require(reader.ToRecordBatches()); });
-  }
-
   [[nodiscard]] std::string in_our_schema() const {
     return std::format("database_name = current_database() AND lower(schema_name) = lower({})", literal(schema_));
   }
 
-  OpenFile open_file_;
-  Driver driver_;
+  std::unique_ptr<Attachment> attachment_;
+  Driver& driver_;
   std::string schema_;
+  std::size_t widest_table_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<sql::Connection> connect(const std::filesystem::path& file, const std::string& schema, Access access) {
-  try {
-    return std::make_unique<DuckDbConnection>(file, schema, access);
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::storage) throw;
-    const std::string_view message = error.what();
-    if (const auto holder = message.find("Conflicting lock is held"); holder != std::string_view::npos) {
-      const auto start = holder + std::string_view("Conflicting lock is ").size();
-      throw Error(ErrorKind::conflict,
-                  std::format("{} is {}", file.string(), message.substr(start, message.find(". ", start) - start)),
-                  "close the file in that program and try again; what was fetched is kept");
-    }
-    throw Error(ErrorKind::storage, std::format("cannot open {}: {}", file.string(), message),
-                "check that `path` names a DuckDB file that you may use, or a new file in a folder that you may write");
-  }
+std::unique_ptr<sql::Connection> connect(const std::shared_ptr<Instances>& instances, const std::filesystem::path& file,
+                                         const std::string& schema, Access access) {
+  return std::make_unique<DuckDbConnection>(std::make_unique<Attachment>(instances, file, access), schema, access);
 }
 
 }  // namespace millrace::duckdb

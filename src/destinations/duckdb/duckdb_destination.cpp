@@ -30,10 +30,10 @@ fs::path file_of(const Settings& settings, const fs::path& workspace) {
 }
 
 // A file whose creation was cut short could never be opened again, so it gets its name only once it is whole.
-void create_file(const fs::path& file) {
+void create_file(const std::shared_ptr<Instances>& instances, const fs::path& file) {
   make_folder(file.parent_path());
   const fs::path draft = file.parent_path() / std::format(".{}.new", random_uuid());
-  connect(draft, "main", Access::write);
+  connect(instances, draft, "main", Access::write);
   std::error_code lost_the_race;
   if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, file.c_str(), RENAME_NOREPLACE) != 0) {
     fs::remove(draft, lost_the_race);
@@ -47,8 +47,9 @@ class DuckDbDestination final : public Destination {
       : file_(std::move(file)), schema_(std::move(schema)), clock_(clock), announce_(std::move(announce)) {}
 
   std::unique_ptr<Warehouse> open(Access access, const std::stop_token& stop) override {
-    if (is_missing() && access == Access::write) create_file(file_);
-    auto connection = is_missing() && access == Access::read ? connect({}, schema_, access) : wait_for(access, stop);
+    if (is_missing() && access == Access::write) create_file(instances_, file_);
+    auto connection =
+        is_missing() && access == Access::read ? connect(instances_, {}, schema_, access) : wait_for(access, stop);
     return std::make_unique<sql::SqlWarehouse>(std::move(connection));
   }
 
@@ -80,7 +81,7 @@ class DuckDbDestination final : public Destination {
     bool announced = false;
     while (true) {
       try {
-        return connect(file_, schema_, access);
+        return connect(instances_, file_, schema_, access);
       } catch (const Error& error) {
         const Duration waited = clock_.now() - start;
         if (error.kind() != ErrorKind::conflict || waited >= kLockPatience) throw;
@@ -93,6 +94,7 @@ class DuckDbDestination final : public Destination {
   }
 
   fs::path file_;
+  std::shared_ptr<Instances> instances_ = std::make_shared<Instances>(file_.string() + ".tmp");
   std::string schema_;
   Clock& clock_;
   std::function<void(const std::string&)> announce_;

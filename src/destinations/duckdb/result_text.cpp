@@ -15,12 +15,6 @@ ResultColumn::Kind kind_of(arrow::Type::type type) {
   return type == arrow::Type::BOOL ? ResultColumn::Kind::boolean : ResultColumn::Kind::text;
 }
 
-std::string text_of(const Value& value) {
-  std::string text;
-  append_text(text, value);
-  return text;
-}
-
 std::string decimal_text(const arrow::Decimal128Array& array, std::int64_t row) {
   const auto scale = static_cast<std::size_t>(static_cast<const arrow::DecimalType&>(*array.type()).scale());
   const arrow::Decimal128 value(array.GetValue(row));

@@ -18,8 +18,10 @@ class Connection {
 
   virtual void query(const std::string& sql, ResultSink& sink) = 0;
   virtual void execute(const std::string& sql) = 0;
-  // Adds the rows within the open transaction, and returns how many there were.
-  virtual std::int64_t append(const std::string& table, const BatchSource& rows) = 0;
+  // From now on the SQL is a user's. If the connection was opened to read, it can write nothing and reach no file.
+  virtual void confine() = 0;
+  // Adds the rows within the open transaction.
+  virtual void append(const std::string& table, const BatchSource& rows) = 0;
 
   // The names and types of a table's columns, in order. Empty if there is no such table.
   virtual std::vector<Column> columns_of(const std::string& table) = 0;

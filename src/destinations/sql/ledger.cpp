@@ -19,7 +19,8 @@ constexpr int kFormat = 1;
 
 constexpr std::array kLedgerTables{
     "_millrace_tables (table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR)",
-    "_millrace_holdings (table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, sync_id VARCHAR)",
+    "_millrace_holdings (table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, "
+    "start_day DATE, sync_id VARCHAR)",
     "_millrace_commits (table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, "
     "rows_deleted BIGINT, rows_inserted BIGINT, deletions VARCHAR)",
     "_millrace_fences (writer VARCHAR, epoch BIGINT)",
@@ -66,16 +67,17 @@ void Ledger::save_contents(const std::string& table, const std::string& contents
   connection_.execute(std::format("UPDATE _millrace_tables SET contents = {} {}", literal(contents), of_table(table)));
 }
 
-std::map<std::string, RowShape> Ledger::shapes(const std::string& table) {
-  std::map<std::string, RowShape> found;
+std::map<std::string, Holding> Ledger::holdings(const std::string& table) {
+  std::map<std::string, Holding> found;
   for (const auto& row :
-       connection_.rows("SELECT account_id, mode, aggregation FROM _millrace_holdings " + of_table(table))) {
-    found[text_at(row, 0)] = {Json(text_at(row, 1)).get<Mode>(), Json(text_at(row, 2)).get<Aggregation>()};
+       connection_.rows("SELECT account_id, mode, aggregation, start_day FROM _millrace_holdings " + of_table(table))) {
+    found[text_at(row, 0)] = {{Json(text_at(row, 1)).get<Mode>(), Json(text_at(row, 2)).get<Aggregation>()},
+                              parse_day(text_at(row, 3)).value()};
   }
   return found;
 }
 
-void Ledger::forget_shapes(const std::string& table) {
+void Ledger::forget_holdings(const std::string& table) {
   connection_.execute("DELETE FROM _millrace_holdings " + of_table(table));
 }
 
@@ -100,8 +102,9 @@ void Ledger::record(const Commit& commit, const Receipt& receipt) {
   for (const AccountScope& scope : commit.scope) {
     accounts.push_back(scope.account);
     if (scope.dropped) continue;
-    holdings.push_back(literals({commit.table, scope.account, std::string(name_of(commit.shape.mode)),
-                                 std::string(name_of(commit.shape.aggregation)), commit.sync_id}));
+    holdings.push_back(
+        literals({commit.table, scope.account, std::string(name_of(commit.shape.mode)),
+                  std::string(name_of(commit.shape.aggregation)), to_text(scope.start), commit.sync_id}));
   }
   connection_.execute(std::format("DELETE FROM _millrace_holdings {} AND account_id IN {}", of_table(commit.table),
                                   literals(accounts)));

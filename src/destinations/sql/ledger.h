@@ -28,8 +28,8 @@ class Ledger {
   void save_entry(const std::string& table, const LedgerEntry& entry);
   void save_contents(const std::string& table, const std::string& contents);
 
-  std::map<std::string, RowShape> shapes(const std::string& table);
-  void forget_shapes(const std::string& table);
+  std::map<std::string, Holding> holdings(const std::string& table);
+  void forget_holdings(const std::string& table);
   // Selects each account's rows from its newest commit.
   static std::string latest_rows_query(const std::string& table);
 

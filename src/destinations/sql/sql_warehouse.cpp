@@ -16,6 +16,10 @@ std::string latest_view_of(const std::string& table) {
   return table + std::string(kLatestViewSuffix);
 }
 
+std::int64_t to_count(const std::optional<std::string>& text) {
+  return parse_number<std::int64_t>(text.value_or("")).value_or(0);
+}
+
 bool has_system_columns(const std::vector<Column>& columns) {
   return std::ranges::all_of(
       std::array{kAccountIdColumn, kRowIdColumn, kSyncIdColumn, kSyncedAtColumn},
@@ -63,7 +67,7 @@ StoredTable SqlWarehouse::describe(const std::string& table) {
   const bool intact = attach_fields(columns, entry->fields) && contents_of(table) == entry->contents;
   return {.status = intact ? Status::intact : Status::altered,
           .columns = std::move(columns),
-          .shapes = ledger_.shapes(table),
+          .holdings = ledger_.holdings(table),
           .has_latest_view = entry->has_view && connection_->has_view(latest_view_of(table))};
 }
 
@@ -78,7 +82,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
   transaction([&] {
     ledger_.create_if_missing();
     if (migration.from != Status::intact) ledger_.forget_receipts(table);
-    if (migration.from == Status::absent) ledger_.forget_shapes(table);
+    if (migration.from == Status::absent) ledger_.forget_holdings(table);
 
     // A view fixes its columns when it is made.
     if (had_view) connection_->execute("DROP VIEW IF EXISTS " + identifier(view));
@@ -99,7 +103,7 @@ Receipt SqlWarehouse::delete_scope(const Commit& commit) {
   Receipt receipt;
   for (const ResultRow& row : connection_->rows(tally_query(commit, condition))) {
     Deletion& deletion = receipt.deleted[row.at(0).value_or("")];
-    deletion.rows = parse_number<std::int64_t>(row.at(1).value_or("")).value_or(0);
+    deletion.rows = to_count(row.at(1));
     for (const auto& text : split(row.at(2).value_or(""), ',')) {
       if (const auto day = parse_day(text)) deletion.days.add({*day, *day});
     }
@@ -108,6 +112,21 @@ Receipt SqlWarehouse::delete_scope(const Commit& commit) {
     connection_->execute(std::format("DELETE FROM {} WHERE {}", identifier(commit.table), condition));
   }
   return receipt;
+}
+
+// The warehouse is asked what it got, as DuckDB's ingest can fail without saying so.
+void SqlWarehouse::insert_rows(const Commit& commit) {
+  const auto count_rows = [&] {
+    return to_count(connection_->value("SELECT count(*) FROM " + identifier(commit.table)));
+  };
+  const std::int64_t before = count_rows();
+  connection_->append(commit.table, commit.rows);
+  if (const std::int64_t inserted = count_rows() - before; inserted != commit.row_count) {
+    throw Error(ErrorKind::storage,
+                std::format("`{}` took {} of the {} fetched", commit.table, with_thousands(inserted),
+                            count_of(commit.row_count, "row")),
+                "check for constraints that were added to the table, and sync again");
+  }
 }
 
 Receipt SqlWarehouse::commit(const Commit& commit) {
@@ -119,12 +138,7 @@ Receipt SqlWarehouse::commit(const Commit& commit) {
     }
     ledger_.check_fence(commit.fence);
     receipt = delete_scope(commit);
-    if (const std::int64_t inserted = connection_->append(commit.table, commit.rows); inserted != commit.row_count) {
-      throw Error(ErrorKind::storage,
-                  std::format("`{}` was given {} where {} were sealed", commit.table, count_of(inserted, "row"),
-                              with_thousands(commit.row_count)),
-                  "delete the workspace's .millrace/spool folder and sync again");
-    }
+    insert_rows(commit);
     ledger_.record(commit, receipt);
     ledger_.save_contents(commit.table, contents_of(commit.table));
   });
@@ -143,6 +157,7 @@ void SqlWarehouse::raise_fence(const Fence& fence) {
 }
 
 void SqlWarehouse::query(const std::string& sql, ResultSink& sink) {
+  connection_->confine();
   connection_->query(sql, sink);
 }
 

@@ -25,6 +25,7 @@ class SqlWarehouse final : public Warehouse {
   void transaction(const std::function<void()>& work);
   std::string contents_of(const std::string& table);
   Receipt delete_scope(const Commit& commit);
+  void insert_rows(const Commit& commit);
 
   std::unique_ptr<Connection> connection_;
   Ledger ledger_;

@@ -42,6 +42,7 @@ class GraphApi {
   Outcome read_object(const Caller& caller, http::Request request, std::string_view key, const OnObject& on_object);
 
   [[nodiscard]] const http::Client& client() const { return client_; }
+  http::Client& client() { return client_; }
   [[nodiscard]] int concurrency() const { return concurrency_; }
 
  private:

@@ -12,6 +12,7 @@ namespace {
 using kit::Json;
 
 constexpr int kMostSubmissions = 3;
+constexpr Duration kThrottledJobWait = std::chrono::minutes(1);  // A failed job states no wait of its own.
 
 std::expected<std::string, Error> submit(GraphApi& api, const Caller& caller, const InsightsRequest& request) {
   std::string id;
@@ -66,6 +67,8 @@ std::expected<std::string, Error> run_job(GraphApi& api, const SourceContext& co
     }
     if (!failure) return id;
 
+    if (failure->kind == ErrorKind::throttled)
+      api.client().hold(caller.account, failure->scope, kThrottledJobWait * submissions);
     const bool may_pass = failure->kind == ErrorKind::transient || failure->kind == ErrorKind::throttled;
     if (may_pass && submissions < kMostSubmissions) continue;
     // Jobs that keep failing with no reason given are usually too large.

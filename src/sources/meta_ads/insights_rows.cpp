@@ -1,12 +1,20 @@
 #include "sources/meta_ads/insights_rows.h"
 
+#include <algorithm>
 #include <format>
 
 namespace millrace::meta_ads {
 namespace {
 
-// The object's id and the day follow the table's own cells, whether it has them or not.
-constexpr std::size_t kKeyCells = 2;
+// A row's key follows the table's own cells, whether it has them or not: its breakdowns, its day and its object's id.
+std::size_t key_size(const Grain& grain) {
+  return grain.breakdowns().size() + 2;
+}
+
+// Two regions may share a name, so there a row is told from the others by its figures too.
+bool has_distinct_keys(const Grain& grain) {
+  return !std::ranges::contains(grain.breakdowns(), "region");
+}
 
 kit::Column column_of(const FieldSpec& spec, const Grain& grain) {
   kit::Column column{.name = spec.field.id, .path = spec.path};
@@ -23,8 +31,9 @@ kit::Column column_of(const FieldSpec& spec, const Grain& grain) {
 
 std::vector<kit::Column> columns_of(const std::vector<FieldSpec>& specs, const Grain& grain) {
   std::vector<kit::Column> columns;
-  columns.reserve(specs.size() + kKeyCells);
+  columns.reserve(specs.size() + key_size(grain));
   for (const FieldSpec& spec : specs) columns.push_back(column_of(spec, grain));
+  for (const auto& breakdown : grain.breakdowns()) columns.push_back({.name = breakdown, .path = {breakdown}});
   columns.push_back({.name = "date_start", .path = {"date_start"}});
   columns.push_back({.name = id_field(grain.level()), .path = {id_field(grain.level())}});
   return columns;
@@ -43,12 +52,12 @@ void InsightsRows::start() {
 void InsightsRows::take(std::span<const kit::Json> rows) {
   overlap_.start_page();
   any_rows_ = any_rows_ || !rows.empty();
+  const bool distinct_keys = has_distinct_keys(grain_);
   for (const kit::Json row : rows) {
     const auto cells = decoder_.decode(row);
-    // Breakdown values need not be distinct (two regions may share a name), so there the figures count too.
-    const auto identity = grain_.breakdowns().empty() ? cells.last(kKeyCells) : cells;
+    const auto identity = distinct_keys ? cells.last(key_size(grain_)) : cells;
     if (cells.back() && overlap_.is_repeat(identity)) continue;
-    sink_.add_row(cells.first(cells.size() - kKeyCells));
+    sink_.add_row(cells.first(cells.size() - key_size(grain_)));
   }
 }
 
