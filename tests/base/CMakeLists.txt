@@ -1,0 +1,1 @@
+millrace_tests(base_tests base)

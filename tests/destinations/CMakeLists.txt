@@ -1,0 +1,1 @@
+millrace_tests(destination_tests destinations engine Arrow::arrow_shared)

@@ -1,0 +1,1 @@
+millrace_tests(engine_tests test_harness)

@@ -1,0 +1,1 @@
+millrace_tests(model_tests model)

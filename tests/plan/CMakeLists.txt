@@ -1,0 +1,1 @@
+millrace_tests(plan_tests plan)

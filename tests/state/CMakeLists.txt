@@ -1,0 +1,1 @@
+millrace_tests(state_tests state)
