@@ -42,7 +42,7 @@ void require_usable(const Diagnostics& unusable) {
   if (!unusable.empty()) throw Error(ErrorKind::definition, unusable.front().message, unusable.front().fix);
 }
 
-Workspace::Workspace(fs::path folder, Services services)
+Workspace::Workspace(const fs::path& folder, Services services)
     : own_folder_(folder / ".millrace"), services_(std::move(services)) {
   const auto types = services_.destinations | std::views::transform(&DestinationDriver::type);
   auto reading = config::read_definitions_file(

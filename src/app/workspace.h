@@ -31,7 +31,7 @@ Services real_services(const std::filesystem::path& workspace, Clock& clock, con
 // A folder with a millrace.yaml. Its state, sources and destinations are opened when first asked for. Thread-safe.
 class Workspace final : public engine::Environment, private QuotaLedger {
  public:
-  Workspace(std::filesystem::path folder, Services services);
+  Workspace(const std::filesystem::path& folder, Services services);
 
   // What reading millrace.yaml found. If that is an error, nothing else here may be used.
   [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }

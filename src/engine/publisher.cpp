@@ -20,6 +20,8 @@ Publisher::Publisher(const RunContext& context, std::size_t table)
       queued_{.transfer = context.lease.transfer(), .target = plan_.target, .whole_accounts = plan_.whole_accounts()} {}
 
 void Publisher::add(std::vector<Part> parts, std::vector<std::string> dropped_accounts) {
+  // A reused part is now this run's, so that a successor knows this run to have loaded it.
+  for (Part& part : parts) part.origin.run_id = context_.run_id;
   queued_.parts.append_range(parts | std::views::as_rvalue);
   queued_.dropped_accounts.append_range(dropped_accounts | std::views::as_rvalue);
 }

@@ -63,6 +63,7 @@ class Runner {
     for (plan::TablePlan& table : plan.tables) {
       if (!has_errors(table.diagnostics)) begin(table);
     }
+    tidy_after_deleted_transfers(plan.now);
     Journal journal(run_, plan, hooks.progress);
     const RunContext context{environment_, request_, plan, lease_, spool_, journal, run_.id};
     Loader loader(context);
@@ -110,11 +111,13 @@ class Runner {
     spool_.discard(passed_over);
     spool_.tidy(plan.now);
     spool_.create();
+  }
 
+  void tidy_after_deleted_transfers(Instant now) {
     for (const auto& transfer : state_.part_ids() | std::views::keys) {
-      if (find_named(environment_.definitions().transfers, transfer) != nullptr) continue;
-      if (const auto lease = state_.acquire(transfer))
-        Spool(environment_.spool_folder(), transfer, state_).tidy(plan.now);
+      const Spool spool(environment_.spool_folder(), transfer, state_);
+      if (find_named(environment_.definitions().transfers, transfer) != nullptr || !spool.has_files()) continue;
+      if (const auto lease = state_.acquire(transfer)) spool.tidy(now);
     }
   }
 

@@ -31,6 +31,11 @@ std::vector<Part> Spool::sealed_parts() const {
   return parts;
 }
 
+bool Spool::has_files() const {
+  std::error_code missing;
+  return !fs::is_empty(folder_, missing) && !missing;
+}
+
 void Spool::create() const {
   make_folder(folder_);
 }

@@ -19,6 +19,8 @@ class Spool {
   // The parts that are in no pending commit and whose files are whole.
   [[nodiscard]] std::vector<Part> sealed_parts() const;
 
+  [[nodiscard]] bool has_files() const;
+
   void create() const;
   // Makes a written file durable, and lists it.
   void seal(const Lease& lease, const Part& part) const;

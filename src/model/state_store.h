@@ -88,7 +88,7 @@ class StateStore : public QuotaLedger {
   virtual std::vector<Part> parts(const std::string& transfer) = 0;
   virtual void add_part(const Lease& lease, const Part& part) = 0;
   virtual void remove_parts(const std::vector<std::string>& ids) = 0;
-  // Every transfer that has parts, and their ids, those in pending commits too.
+  // Every transfer that ever ran, and the ids of its parts, those in pending commits too.
   virtual std::map<std::string, std::vector<std::string>> part_ids() = 0;
 
   // Throws Error(conflict) if an account's claim has passed to another transfer.

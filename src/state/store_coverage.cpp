@@ -106,8 +106,10 @@ void SqliteStore::remove_parts(const std::vector<std::string>& ids) {
 
 std::map<std::string, std::vector<std::string>> SqliteStore::part_ids() {
   std::map<std::string, std::vector<std::string>> ids;
-  database_->query("SELECT transfer, id FROM parts", {},
-                   [&](const Row& row) { ids[row.text(0)].push_back(row.text(1)); });
+  database_->query("SELECT transfer, id FROM leases LEFT JOIN parts USING (transfer)", {}, [&](const Row& row) {
+    auto& of_transfer = ids[row.text(0)];
+    if (!row.is_null(1)) of_transfer.push_back(row.text(1));
+  });
   return ids;
 }
 
@@ -116,7 +118,8 @@ void SqliteStore::begin_commit(const Lease& lease, const PendingCommit& commit) 
     for (const auto& account : commit.dropped_accounts) require_holder(commit.target, account, lease.transfer());
     for (const Part& part : commit.parts) {
       require_holder(commit.target, part.account, lease.transfer());
-      database_->execute("UPDATE parts SET commit_id = ?2 WHERE id = ?1", {part.id, commit.id});
+      database_->execute("UPDATE parts SET commit_id = ?2, run_id = ?3 WHERE id = ?1",
+                         {part.id, commit.id, part.origin.run_id});
     }
     database_->execute("INSERT INTO pending_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO NOTHING",
                        {commit.id, lease.transfer(), commit.target.location, commit.target.table,

@@ -73,6 +73,12 @@ TEST(DuckDb, AQueryCannotWriteOverTheWarehouse) {
   EXPECT_EQ(read("FROM t"), Rows{"7"});
 }
 
+TEST(DuckDb, NestedAndInfiniteValuesReadAsTheyWereWritten) {
+  DuckDbFixture fixture("warehouse.duckdb", "main");
+  EXPECT_EQ(sorted_rows(*fixture.destination().open(Access::read, {}), "SELECT [{'x': 1.50}, NULL], 'infinity'::DATE"),
+            Rows{"[{x: 1.5}, NULL] infinity"});
+}
+
 TEST(DuckDb, AQueryCannotReachOtherFiles) {
   DuckDbFixture fixture("warehouse.duckdb", "main");
   fixture.folder.write("secret.csv", "a\n1\n");

@@ -204,6 +204,7 @@ TEST(Failures, SpooledRowsNeverGoOverWhatAnotherTransferLoadedSince) {
   scene.meta.restate("1001", days("2026-03-01", "2026-03-10"));
   scene.define_transfers(ads_table(), {{"u", ""}});
   scene.sync("u");
+  EXPECT_THAT(scene.spool_files(), IsEmpty());
   const Rows newer = scene.rows("SELECT date, spend FROM ads");
   scene.define(ads_table());
   scene.sync();
@@ -263,6 +264,18 @@ TEST(Failures, ABlockHoldsForEveryTransferAndIsWaitedOut) {
   scene.clock.set(instant("2026-03-10T08:40:00Z"));
   EXPECT_THAT(scene.sync("u"), succeeded());
   EXPECT_EQ(scene.meta.calls_while_blocked(), 0);
+}
+
+TEST(Failures, ASnapshotResumedAfterABlockAndThenInterruptedIsStillOneSnapshot) {
+  Scene scene;
+  scene.define(ads_table("since 2026-01-01"), mode("full_append"));
+  scene.meta.add_fault(meta::Throttle{std::chrono::hours(3)}, {.endpoint = meta::Endpoint::insights, .skip = 2});
+  EXPECT_THAT(scene.sync(), failed());
+  scene.clock.advance(std::chrono::hours(4));
+  scene.after_commit = [&] { scene.stop.request_stop(); };
+  EXPECT_EQ(scene.sync().totals().api_calls, 1);
+  scene.sync();
+  EXPECT_EQ(scene.value(kCount), "69");
 }
 
 TEST(Failures, AnOutageEndsTheRunWithoutTryingEveryPiece) {

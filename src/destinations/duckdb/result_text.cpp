@@ -26,19 +26,51 @@ std::string decimal_text(const arrow::Decimal128Array& array, std::int64_t row) 
   return value.IsNegative() ? "-" + digits : digits;
 }
 
+std::string text_at(const arrow::Array& array, std::int64_t row);
+
+std::string member_text(const arrow::Array& array, std::int64_t row) {
+  return array.IsNull(row) ? "NULL" : text_at(array, row);
+}
+
+std::string list_text(const arrow::Array& items) {
+  std::vector<std::string> texts;
+  for (std::int64_t item = 0; item < items.length(); ++item) texts.push_back(member_text(items, item));
+  return "[" + join(texts, ", ") + "]";
+}
+
+std::string struct_text(const arrow::StructArray& array, std::int64_t row) {
+  std::vector<std::string> texts;
+  for (int member = 0; member < array.num_fields(); ++member) {
+    texts.push_back(array.type()->field(member)->name() + ": " + member_text(*array.field(member), row));
+  }
+  return "{" + join(texts, ", ") + "}";
+}
+
+// DuckDB writes infinity as the largest number, and the calendar would wrap around.
+template <typename Time>
+std::string time_text(Time time) {
+  constexpr std::chrono::year kLastYear(32'000);
+  const Day day = std::chrono::floor<Days>(time);
+  if (day > Day(kLastYear / 1 / 1)) return "infinity";
+  return day < Day(-kLastYear / 1 / 1) ? "-infinity" : text_of(time);
+}
+
 std::string text_at(const arrow::Array& array, std::int64_t row) {
   switch (array.type_id()) {
     case arrow::Type::STRING: return static_cast<const arrow::StringArray&>(array).GetString(row);
     case arrow::Type::INT64: return text_of(static_cast<const arrow::Int64Array&>(array).Value(row));
     case arrow::Type::DOUBLE: return text_of(static_cast<const arrow::DoubleArray&>(array).Value(row));
-    case arrow::Type::DATE32: return text_of(Day(Days(static_cast<const arrow::Date32Array&>(array).Value(row))));
+    case arrow::Type::DATE32: return time_text(Day(Days(static_cast<const arrow::Date32Array&>(array).Value(row))));
     case arrow::Type::DECIMAL128: return decimal_text(static_cast<const arrow::Decimal128Array&>(array), row);
     case arrow::Type::TIMESTAMP:
       if (static_cast<const arrow::TimestampType&>(*array.type()).unit() != arrow::TimeUnit::MICRO) break;
-      return text_of(Instant(Duration(static_cast<const arrow::TimestampArray&>(array).Value(row))));
+      return time_text(Instant(Duration(static_cast<const arrow::TimestampArray&>(array).Value(row))));
+    case arrow::Type::LIST:
+    case arrow::Type::MAP: return list_text(*static_cast<const arrow::ListArray&>(array).value_slice(row));
+    case arrow::Type::STRUCT: return struct_text(static_cast<const arrow::StructArray&>(array), row);
     case arrow::Type::DICTIONARY: {
       const auto& encoded = static_cast<const arrow::DictionaryArray&>(array);
-      return require(encoded.dictionary()->GetScalar(encoded.GetValueIndex(row)))->ToString();
+      return text_at(*encoded.dictionary(), encoded.GetValueIndex(row));
     }
     default: break;
   }
