@@ -124,6 +124,15 @@ TEST_P(DestinationSuite, ReplacesAndDropsWholeAccounts) {
   EXPECT_THAT(ads.describe().holdings, ElementsAre(::testing::Key("A")));
 }
 
+TEST_P(DestinationSuite, ReplacesMillionsOfRowsInOneCommit) {
+  Ads ads{*fixture};
+  ads.migrate();
+  fixture->tamper(
+      "INSERT INTO ads (_detrics_account_id, date) SELECT 'A', DATE '2026-03-01' FROM generate_series(1, 8000000)");
+  EXPECT_EQ(ads.load({{"A"}}, std::vector<Cells>(150'000, {"A", "2026-03-05", "5"})).deleted.at("A").rows, 8'000'000);
+  EXPECT_THAT(ads.rows("SELECT count(*) FROM ads"), ElementsAre("150000"));
+}
+
 TEST_P(DestinationSuite, ARepeatedCommitDoesNothing) {
   Ads ads{*fixture};
   const Commit commit = ads.seed().commit_of({{"A"}, {"B", DaySet()}}, {{"B", "2026-03-05", "5"}});

@@ -24,7 +24,7 @@ constexpr std::array kTypeNames{"VARCHAR", "BIGINT", "DOUBLE", "DECIMAL(38,9)", 
 // DuckDB copies all that one ingest is given before it writes any of it.
 constexpr std::int64_t kBytesPerIngest = 4 << 20;
 // Left to itself, DuckDB keeps every block that it has written in memory. Each column needs a few open at once.
-constexpr std::size_t kLoadMegabytes = 40;
+constexpr std::size_t kLoadMegabytes = 32;
 constexpr std::size_t kLoadMegabytesPerColumn = 1;
 
 std::optional<FieldType> type_named(std::string_view name) {
@@ -67,8 +67,7 @@ class DuckDbConnection final : public sql::Connection {
 
   void append(const std::string& table, const BatchSource& rows) override {
     const auto columns = columns_of(table);
-    widest_table_ = std::max(widest_table_, columns.size());
-    execute(std::format("SET memory_limit = '{}MB'", kLoadMegabytes + (kLoadMegabytesPerColumn * widest_table_)));
+    bool limited = false;
     arrow::RecordBatchVector group;
     std::int64_t group_bytes = 0;
     const auto ingest_group = [&] {
@@ -78,6 +77,7 @@ class DuckDbConnection final : public sql::Connection {
     };
     while (const auto given = rows()) {
       auto batch = in_table_order(*given, columns);
+      if (group_bytes >= kBytesPerIngest && !std::exchange(limited, true)) limit_memory(columns.size());
       if (group_bytes >= kBytesPerIngest || (!group.empty() && !batch->schema()->Equals(group.front()->schema()))) {
         ingest_group();
       }
@@ -85,6 +85,7 @@ class DuckDbConnection final : public sql::Connection {
       group.push_back(std::move(batch));
     }
     ingest_group();
+    if (limited) execute("RESET memory_limit");
   }
 
   std::vector<Column> columns_of(const std::string& table) override {
@@ -116,6 +117,13 @@ class DuckDbConnection final : public sql::Connection {
   }
 
  private:
+  // On top of what is in use, since what the transaction has deleted cannot leave memory.
+  void limit_memory(std::size_t columns) {
+    const auto in_use = value("SELECT sum(memory_usage_bytes) // 1000000 FROM duckdb_memory()");
+    execute(std::format("SET memory_limit = '{}MB'", parse_number<std::size_t>(in_use.value_or("")).value_or(0) +
+                                                         kLoadMegabytes + (kLoadMegabytesPerColumn * columns)));
+  }
+
   [[nodiscard]] std::string in_our_schema() const {
     return std::format("database_name = current_database() AND lower(schema_name) = lower({})", literal(schema_));
   }
@@ -123,7 +131,6 @@ class DuckDbConnection final : public sql::Connection {
   std::unique_ptr<Attachment> attachment_;
   Driver& driver_;
   std::string schema_;
-  std::size_t widest_table_ = 0;
 };
 
 }  // namespace
