@@ -15,6 +15,9 @@ dependencies:
   - libarrow=25.0
   - libcurl=8.23
   - libduckdb=1.5.1
+  - libparquet=25.0
+  - libpq=18
+  - libsodium=1.0
   - libutf8proc=2.11
   - libuuid=2.42
   - nlohmann_json=3.12
@@ -24,15 +27,17 @@ dependencies:
   - sqlite=3.53
   - tzdata>=2026c  # Not capped: old zone rules put rows on the wrong day.
   - yaml-cpp=0.8
+  - zstd=1.5
   # Tests; Python runs the outside tools that Millrace is compared with.
   - curl=8.23
   - gtest=1.17
+  - postgresql=18
   - python=3.12
   - rapidcheck=2023.4
   - wget=1.25
   # Lint
-  - clang=21.1
-  - clang-tools=21.1
+  - clang=22.1
+  - clang-tools=22.1
   - jq=1.8
   - mypy=1.20
   - ruff=0.16

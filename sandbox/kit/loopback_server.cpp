@@ -3,7 +3,6 @@
 #include <httplib.h>
 
 #include <condition_variable>
-#include <format>
 #include <future>
 #include <limits>
 #include <list>
@@ -12,6 +11,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace::sandbox {
@@ -88,7 +88,7 @@ class LoopbackServer::Engine final : public httplib::Server {
     add_routes();
     port_ = port == 0 ? bind_to_any_port(kHost) : port;
     if (port_ < 0 || (port != 0 && !bind_to_port(kHost, port))) {
-      throw Error(ErrorKind::conflict, std::format("the sandbox cannot listen on port {}", port), "pick another port");
+      throw Error(ErrorKind::conflict, formatted("the sandbox cannot listen on port {}", port), "pick another port");
     }
     ::listen(svr_sock_, SOMAXCONN);  // The library's backlog of 5 would stall a burst of connections for a second.
     listener_ = std::jthread([this] { listen_after_bind(); });
@@ -136,7 +136,7 @@ class LoopbackServer::Engine final : public httplib::Server {
   void add_routes() {
     Get("/_sandbox/calls", [this](const httplib::Request&, httplib::Response& response) {
       const auto [calls, peak] = counts();
-      response.set_content(std::format(R"({{"calls":{},"peak_in_flight":{}}})", calls, peak), "application/json");
+      response.set_content(formatted(R"({{"calls":{},"peak_in_flight":{}}})", calls, peak), "application/json");
     });
     Post("/_sandbox/reset", [this](const httplib::Request&, httplib::Response&, const httplib::ContentReader& read) {
       read([](const char*, std::size_t) { return true; });
@@ -177,7 +177,7 @@ class LoopbackServer::Engine final : public httplib::Server {
     } catch (const std::exception& error) {
       return {.status = 500,
               .headers = {{"Content-Type", "text/plain"}},
-              .body = make_body(std::format("the sandbox itself failed: {}", error.what()))};
+              .body = make_body(formatted("the sandbox itself failed: {}", error.what()))};
     }
   }
 
@@ -217,7 +217,7 @@ LoopbackServer::~LoopbackServer() {
 }
 
 std::string LoopbackServer::url() const {
-  return std::format("http://{}:{}", kHost, engine_->port());
+  return formatted("http://{}:{}", kHost, engine_->port());
 }
 
 std::int64_t LoopbackServer::calls() const {

@@ -1,8 +1,8 @@
 #include "sandbox/meta/vocabulary.h"
 
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "base/keywords.h"
 #include "sandbox/meta/entities/nodes.h"
 #include "sandbox/meta/insights/breakdowns.h"
@@ -24,7 +24,7 @@ std::map<std::string, Names> vocabulary() {
                                      {"Ad.EffectiveStatus", effective_statuses(Level::ad)}};
   for (std::size_t index = 0; index < keywords(NodeType{}).size(); ++index) {
     const auto type = static_cast<NodeType>(index);
-    words[std::format("{}.Field", name_of(type))] = field_names(type);
+    words[formatted("{}.Field", name_of(type))] = field_names(type);
   }
   return words;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <format>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace::app {
 
@@ -19,7 +19,7 @@ const Entry& look_up(std::string_view kind, const std::vector<Entry>& entries, c
     names.push_back(std::invoke(name_of_entry, entry));
     if (names.back() == name) return entry;
   }
-  throw Error(ErrorKind::definition, std::format("there is no {} `{}`", kind, excerpt(name)),
+  throw Error(ErrorKind::definition, formatted("there is no {} `{}`", kind, excerpt(name)),
               suggest(name, names, "check the name in millrace.yaml"));
 }
 

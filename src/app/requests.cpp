@@ -6,6 +6,7 @@
 
 #include "app/lookup.h"
 #include "app/workspace.h"
+#include "base/format.h"
 
 namespace millrace::app {
 namespace {
@@ -19,7 +20,7 @@ bool is_called(const TransferTable& table, const std::string& name) {
   std::vector<std::string> keys;
   for (const auto* transfer : transfers)
     keys.append_range(transfer->tables | std::views::transform(&TransferTable::key));
-  throw Error(ErrorKind::definition, std::format("there is no table `{}`", excerpt(name)),
+  throw Error(ErrorKind::definition, formatted("there is no table `{}`", excerpt(name)),
               suggest(name, keys, "`millrace status` lists the tables"));
 }
 
@@ -30,7 +31,7 @@ void check_intent(const Intent& intent) {
   }
   if (intent.from && intent.to && *intent.from > *intent.to) {
     throw Error(ErrorKind::definition,
-                std::format("the range starts on {}, after it ends on {}", to_text(*intent.from), to_text(*intent.to)),
+                formatted("the range starts on {}, after it ends on {}", to_text(*intent.from), to_text(*intent.to)),
                 "swap `--from` and `--to`");
   }
 }

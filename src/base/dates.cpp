@@ -1,9 +1,9 @@
 #include "base/dates.h"
 
 #include <algorithm>
-#include <format>
 #include <spanstream>
 
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace {
@@ -33,7 +33,7 @@ std::optional<Instant> parse_instant(std::string_view text) {
 }
 
 std::string to_text(Day day) {
-  return std::format("{:%F}", day);
+  return formatted("{:%F}", day);
 }
 
 std::string to_text(DayRange range) {
@@ -42,7 +42,7 @@ std::string to_text(DayRange range) {
 
 std::string to_text(Instant instant) {
   const auto seconds = chrono::floor<chrono::seconds>(instant);
-  return seconds == instant ? std::format("{:%FT%TZ}", seconds) : std::format("{:%FT%TZ}", instant);
+  return seconds == instant ? formatted("{:%FT%TZ}", seconds) : formatted("{:%FT%TZ}", instant);
 }
 
 Day add_months(Day day, int months) {

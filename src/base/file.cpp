@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <format>
 #include <system_error>
 
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr mode_t kPrivate = 0600;
 
 [[noreturn]] void fail(std::string_view action, const std::filesystem::path& path, std::error_code error) {
-  throw Error(ErrorKind::storage, std::format("cannot {} {}: {}", action, path.string(), error.message()),
+  throw Error(ErrorKind::storage, formatted("cannot {} {}: {}", action, path.string(), error.message()),
               "check that the disk has room and that you may write there");
 }
 

@@ -3,8 +3,9 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <format>
 #include <ranges>
+
+#include "base/format.h"
 
 namespace millrace {
 namespace {
@@ -72,7 +73,7 @@ std::string with_thousands(long long number) {
 }
 
 std::string count_of(long long count, std::string_view noun) {
-  return std::format("{} {}{}", with_thousands(count), noun, count == 1 ? "" : "s");
+  return formatted("{} {}{}", with_thousands(count), noun, count == 1 ? "" : "s");
 }
 
 std::string printable(std::string_view text) {
@@ -83,7 +84,7 @@ std::string printable(std::string_view text) {
       return;
     }
     for (const char byte : bytes) {
-      result += byte == '\n' ? "\\n" : std::format("\\x{:02x}", static_cast<unsigned char>(byte));
+      result += byte == '\n' ? "\\n" : formatted("\\x{:02x}", static_cast<unsigned char>(byte));
     }
   });
   return result;
@@ -118,7 +119,7 @@ const std::string* closest_choice(std::string_view word, const std::vector<std::
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices, std::string_view otherwise) {
-  if (const auto* closest = closest_choice(word, choices)) return std::format("did you mean `{}`?", *closest);
+  if (const auto* closest = closest_choice(word, choices)) return formatted("did you mean `{}`?", *closest);
   if (!choices.empty() && choices.size() <= kMostChoicesListed) return "use one of: " + join(choices, ", ");
   return std::string(otherwise);
 }

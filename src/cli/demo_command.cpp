@@ -1,7 +1,7 @@
-#include <format>
 #include <iostream>
 
 #include "app/new_workspace.h"
+#include "base/format.h"
 #include "base/hashing.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -22,15 +22,14 @@ Exit demo(Session& session) {
   session.default_folder_to(std::filesystem::temp_directory_path() / ("millrace-demo-" + random_uuid().substr(0, 8)));
   const sandbox::MetaSandbox meta({.log_requests = false}, session.clock());
   app::write_demo(session.folder(), meta.url(), meta.token());
-  std::cerr << std::format("Syncing sample data from a Meta Ads sandbox at {}\n", meta.url());
+  std::cerr << formatted("Syncing sample data from a Meta Ads sandbox at {}\n", meta.url());
 
   const Exit synced = sync(session, {}, {});
   if (synced != Exit::success || session.wants_json()) return synced;
   std::cout << "\nSpend by campaign, from the warehouse:\n";
   query(session, std::string(kSpendByCampaign), "", Format::table);
-  std::cout << std::format(
-      "\nLook around:\n  {0} -C {1} status\n  {0} -C {1} query \"SELECT * FROM ad_daily LIMIT 5\"\n",
-      program_invocation_name, printable(session.folder().string()));
+  std::cout << formatted("\nLook around:\n  {0} -C {1} status\n  {0} -C {1} query \"SELECT * FROM ad_daily LIMIT 5\"\n",
+                         program_invocation_name, printable(session.folder().string()));
   return Exit::success;
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <format>
 
 #include "app/requests.h"
 #include "app/views.h"
+#include "base/format.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/run_text.h"
@@ -38,9 +38,9 @@ ResultRow summarise(const app::TableStatus& table) {
 
 void print_status(const app::TransferStatus& status) {
   const auto& run = status.last_run;
-  std::cout << std::format(
+  std::cout << formatted(
       "{}: {}\n", printable(status.transfer->name),
-      run ? std::format("{} (run {}, started {})", name_of(run->status), short_id(*run), to_the_second(run->started_at))
+      run ? formatted("{} (run {}, started {})", name_of(run->status), short_id(*run), to_the_second(run->started_at))
           : "never run");
   std::vector<ResultRow> rows;
   rows.reserve(status.tables.size());
@@ -61,8 +61,8 @@ Exit show_run(Session& session, const std::string& id) {
   const auto found = session.workspace().state().runs("", to_lower(id), 2);
   if (found.size() != 1) {
     throw Error(ErrorKind::definition,
-                std::format("{} whose id starts with `{}`",
-                            found.empty() ? "there is no run" : "there are several runs", excerpt(id)),
+                formatted("{} whose id starts with `{}`", found.empty() ? "there is no run" : "there are several runs",
+                          excerpt(id)),
                 "`millrace runs` lists them");
   }
   if (session.wants_json()) {

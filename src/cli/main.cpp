@@ -1,10 +1,10 @@
 #include <malloc.h>
 
 #include <CLI/CLI.hpp>
-#include <format>
 #include <functional>
 #include <iostream>
 
+#include "base/format.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
 
@@ -37,8 +37,8 @@ std::optional<Time> parse_time(std::string_view option, const std::string& text,
                                std::optional<Time> (*parse)(std::string_view), std::string_view example) {
   if (text.empty()) return std::nullopt;
   if (const auto time = parse(text)) return time;
-  throw Error(ErrorKind::definition, std::format("`{}` cannot be `{}`", option, excerpt(text)),
-              std::format("write it as {}", example));
+  throw Error(ErrorKind::definition, formatted("`{}` cannot be `{}`", option, excerpt(text)),
+              formatted("write it as {}", example));
 }
 
 class CommandLine {
@@ -88,7 +88,7 @@ class CommandLine {
 
   std::string usage_fix() {
     if (const auto commands = app_.get_subcommands(); !commands.empty()) {
-      return std::format("see `millrace {} --help`", commands.front()->get_name());
+      return formatted("see `millrace {} --help`", commands.front()->get_name());
     }
     const auto rest = app_.remaining();
     return rest.empty() ? "see `millrace --help`" : suggest(rest.front(), commands_);

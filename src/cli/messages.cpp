@@ -1,17 +1,17 @@
 #include "cli/messages.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 #include "app/workspace.h"
+#include "base/format.h"
 
 namespace millrace::cli {
 
 void print_diagnostic(std::ostream& out, const Diagnostic& diagnostic, const std::string& subject) {
   std::string text;
-  if (diagnostic.line > 0) text = std::format("{}:{}: ", app::kDefinitionsFile, diagnostic.line);
-  text += std::format("{}: ", name_of(diagnostic.severity));
+  if (diagnostic.line > 0) text = formatted("{}:{}: ", app::kDefinitionsFile, diagnostic.line);
+  text += formatted("{}: ", name_of(diagnostic.severity));
   if (!subject.empty()) text += printable(subject) + ": ";
   text += join(split(trim(diagnostic.message), '\n') | std::views::transform(printable), "\n    ") + "\n";
   if (!diagnostic.fix.empty()) text += "  fix: " + printable(diagnostic.fix) + "\n";
@@ -39,7 +39,7 @@ void print_account_diagnostics(std::ostream& out, const std::map<std::string, Di
 
 std::string describe_accounts(const std::vector<std::string>& ids) {
   constexpr std::size_t kMostNamed = 10;
-  const std::string rest = ids.size() > kMostNamed ? std::format(" and {} more", ids.size() - kMostNamed) : "";
+  const std::string rest = ids.size() > kMostNamed ? formatted(" and {} more", ids.size() - kMostNamed) : "";
   return (ids.size() == 1 ? "account " : "accounts ") + join(ids | std::views::take(kMostNamed), ", ") + rest;
 }
 

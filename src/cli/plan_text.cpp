@@ -1,8 +1,8 @@
 #include "cli/plan_text.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "cli/messages.h"
 #include "cli/run_text.h"
 
@@ -25,7 +25,7 @@ std::string describe_fetch(const plan::AccountPlan& account, bool takes_days) {
   if (!takes_days) return "fetch the whole list";
   std::string text = "fetch " + to_text(account.to_fetch);
   const auto explain = [&](std::string_view reason, const DaySet& days) {
-    if (!days.empty()) text += std::format("\n      {}: {}", reason, to_text(days));
+    if (!days.empty()) text += formatted("\n      {}: {}", reason, to_text(days));
   };
   explain("never loaded", account.needed.missing);
   explain("not yet settled", account.needed.unsettled);
@@ -36,13 +36,13 @@ std::string describe_fetch(const plan::AccountPlan& account, bool takes_days) {
 
 void print_schema(std::ostream& out, const Migration& migration) {
   if (migration.from == StoredTable::Status::absent) {
-    out << std::format("    create the table, with {}\n", count_of(std::ssize(migration.columns), "column"));
+    out << formatted("    create the table, with {}\n", count_of(std::ssize(migration.columns), "column"));
   }
   for (const auto& [kind, column, old_name] : migration.changes) {
     const auto type = name_of(column.type.value_or(FieldType::string));
     out << (kind == ColumnChange::Kind::rename
-                ? std::format("    rename column `{}` to `{}`\n", old_name, column.name)
-                : std::format("    {} column `{}` ({})\n", name_of(kind), column.name, type));
+                ? formatted("    rename column `{}` to `{}`\n", old_name, column.name)
+                : formatted("    {} column `{}` ({})\n", name_of(kind), column.name, type));
   }
 }
 
@@ -52,7 +52,7 @@ void print_work(std::ostream& out, const plan::TablePlan& table) {
     accounts_by_work[describe_fetch(account, table.table->query.takes_days)].push_back(account.run_account.account.id);
   }
   for (const auto& [work, accounts] : accounts_by_work) {
-    out << std::format("    {}: {}\n", printable(describe_accounts(accounts)), work);
+    out << formatted("    {}: {}\n", printable(describe_accounts(accounts)), work);
   }
   print_schema(out, table.migration);
   out << "    " << describe_load(table) << '\n';
@@ -61,10 +61,10 @@ void print_work(std::ostream& out, const plan::TablePlan& table) {
 }  // namespace
 
 void print_plan(std::ostream& out, const TransferDefinition& transfer, const engine::RunPlan& plan) {
-  out << std::format("{}, as of {}\n", printable(transfer.name), to_the_second(plan.now));
+  out << formatted("{}, as of {}\n", printable(transfer.name), to_the_second(plan.now));
   for (const plan::TablePlan& table : plan.tables) {
-    out << std::format("  {} ({}): {}\n", table.table->name, name_of(table.table->mode),
-                       count_of(std::ssize(table.chunks), "chunk"));
+    out << formatted("  {} ({}): {}\n", table.table->name, name_of(table.table->mode),
+                     count_of(std::ssize(table.chunks), "chunk"));
     if (!table.accounts.empty()) print_work(out, table);
     for (const auto& loss : table.losses) out << "    loss: " << printable(loss) << '\n';
   }

@@ -3,9 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <format>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
+
+#include "base/format.h"
 
 namespace millrace::cli {
 namespace {
@@ -55,7 +56,7 @@ void Progress::update(const std::string& transfer, const std::vector<engine::Tab
   const auto percent = static_cast<std::size_t>(99L * total.pieces_done / std::max(total.pieces, 1));
   const std::string rows = count_of(total.rows_fetched, "row") + (total.pieces_done < total.pieces ? "" : ", loading");
   if (!on_terminal_) {
-    std::cerr << std::format("{}: {}% {}\n", printable(transfer), percent, rows);
+    std::cerr << formatted("{}: {}% {}\n", printable(transfer), percent, rows);
     return;
   }
   if (!bar_) bar_ = make_bar(transfer);

@@ -1,7 +1,6 @@
 #include "cli/run_text.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "cli/messages.h"
 #include "cli/table.h"
 
@@ -30,8 +29,7 @@ std::string duration_of(const Run& run) {
   if (!run.finished_at) return {};
   const std::chrono::duration<double> taken = *run.finished_at - run.started_at;
   const auto seconds = static_cast<long>(taken.count());
-  return seconds < 60 ? std::format("{:.1f} s", taken.count())
-                      : std::format("{} min {:02} s", seconds / 60, seconds % 60);
+  return seconds < 60 ? formatted("{:.1f} s", taken.count()) : formatted("{} min {:02} s", seconds / 60, seconds % 60);
 }
 
 std::string to_the_second(Instant instant) {
@@ -39,9 +37,9 @@ std::string to_the_second(Instant instant) {
 }
 
 void print_run(std::ostream& out, const Run& run, bool by_account) {
-  out << std::format("{}: {}{} ({} run {}, started {})\n", printable(run.transfer), name_of(run.status),
-                     run.finished_at ? " in " + duration_of(run) : "", name_of(run.type), short_id(run),
-                     to_the_second(run.started_at));
+  out << formatted("{}: {}{} ({} run {}, started {})\n", printable(run.transfer), name_of(run.status),
+                   run.finished_at ? " in " + duration_of(run) : "", name_of(run.type), short_id(run),
+                   to_the_second(run.started_at));
   std::vector<ResultRow> rows;
   for (const TableResult& table : run.tables) {
     if (!by_account || table.accounts.empty()) {

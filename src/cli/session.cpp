@@ -1,7 +1,6 @@
 #include "cli/session.h"
 
 #include <algorithm>
-#include <format>
 
 #include "cli/json_output.h"
 #include "cli/messages.h"

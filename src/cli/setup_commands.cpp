@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cstdlib>
-#include <format>
 
 #include "app/new_workspace.h"
 #include "app/views.h"
+#include "base/format.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/messages.h"
@@ -18,10 +18,10 @@ Exit init(Session& session) {
     print_json({{"file", file}});
     return Exit::success;
   }
-  std::cout << std::format("Wrote {}.\n", printable(file));
+  std::cout << formatted("Wrote {}.\n", printable(file));
   if (!has_token) {
-    std::cout << std::format("Put your Meta token in {}, and uncomment `access_token` in the file.\n",
-                             app::kStarterTokenVariable);
+    std::cout << formatted("Put your Meta token in {}, and uncomment `access_token` in the file.\n",
+                           app::kStarterTokenVariable);
   }
   std::cout << "`millrace test` tries the connection, and `millrace sync` fills the warehouse.\n";
   return Exit::success;
@@ -34,13 +34,13 @@ Exit validate(Session& session) {
   if (session.wants_json()) {
     print_json({{"valid", mistakes == 0}, {"diagnostics", diagnostics}});
   } else if (print_diagnostics(std::cerr, diagnostics); mistakes > 0) {
-    std::cout << std::format("{} found.\n", count_of(mistakes, "mistake"));
+    std::cout << formatted("{} found.\n", count_of(mistakes, "mistake"));
   } else {
     const auto& transfers = workspace.definitions().transfers;
     long tables = 0;
     for (const auto& transfer : transfers) tables += std::ssize(transfer.tables);
-    std::cout << std::format("{} is valid: {}, {}.\n", app::kDefinitionsFile,
-                             count_of(std::ssize(transfers), "transfer"), count_of(tables, "table"));
+    std::cout << formatted("{} is valid: {}, {}.\n", app::kDefinitionsFile, count_of(std::ssize(transfers), "transfer"),
+                           count_of(tables, "table"));
   }
   return mistakes == 0 ? Exit::success : Exit::wrong_usage;
 }

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <format>
 
 #include "app/requests.h"
 #include "app/views.h"
+#include "base/format.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/messages.h"
@@ -19,7 +19,7 @@ bool show_losses(const engine::RunPlan& plan) {
   bool any = false;
   for (const auto& table : plan.tables) {
     for (const auto& loss : table.losses)
-      std::cerr << printable(std::format("loss: {}: {}", table.table->key, loss)) << '\n';
+      std::cerr << printable(formatted("loss: {}: {}", table.table->key, loss)) << '\n';
     any = any || !table.losses.empty();
   }
   return any;

@@ -1,8 +1,9 @@
 #include "config/accounts.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
+
+#include "base/format.h"
 
 namespace millrace::config {
 namespace {
@@ -31,7 +32,7 @@ std::optional<std::string> read_account_id(const std::string& text, int line, co
                                            Findings& findings) {
   auto id = platform.canonical_account_id(trim(text));
   if (!id) {
-    findings.error(line, std::format("{} is not an account id of {}", ticked(text), platform.info().name),
+    findings.error(line, formatted("{} is not an account id of {}", ticked(text), platform.info().name),
                    text.contains("${") ? "write the id itself; variables work in connections and destinations"
                                        : "`millrace accounts CONNECTION` lists the ids");
   }

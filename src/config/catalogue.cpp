@@ -1,7 +1,8 @@
 #include "config/catalogue.h"
 
 #include <algorithm>
-#include <format>
+
+#include "base/format.h"
 
 namespace millrace::config {
 namespace {
@@ -31,17 +32,17 @@ void report_unknown(const Catalogue& catalogue, std::string_view id, std::option
   const auto& info = catalogue.platform.info();
   Words homes;
   for (const Report& report : info.reports) {
-    if (find_field({catalogue.platform, report.id}, id)) homes.push_back(std::format("`report: {}`", report.id));
+    if (find_field({catalogue.platform, report.id}, id)) homes.push_back(formatted("`report: {}`", report.id));
   }
   if (!homes.empty()) {
-    findings.error(line, std::format("the `{}` report has no field {}", catalogue.report, ticked(id)),
+    findings.error(line, formatted("the `{}` report has no field {}", catalogue.report, ticked(id)),
                    "remove it, or use a table with " + join(homes, " or "));
     return;
   }
   const Words ids = ids_in(catalogue, [&](const Field& field) { return !role || field.role == *role; });
-  findings.error(line, std::format("unknown {} {}", role ? name_of(*role) : "field", ticked(id)),
+  findings.error(line, formatted("unknown {} {}", role ? name_of(*role) : "field", ticked(id)),
                  id.contains(',') ? "give each field a list item of its own"
-                                  : suggest(id, ids, std::format("see `millrace fields {}`", info.id)));
+                                  : suggest(id, ids, formatted("see `millrace fields {}`", info.id)));
 }
 
 }  // namespace
@@ -54,8 +55,8 @@ std::optional<Field> Catalogue::read_field(const Node& node, std::optional<Field
     report_unknown(*this, trim(*text), role, node.line, findings);
   } else if (role && field->role != *role) {
     findings.error(node.line,
-                   std::format("{} is a {}, not a {}", ticked(field->id), name_of(field->role), name_of(*role)),
-                   std::format("move it to `{}s`", name_of(field->role)));
+                   formatted("{} is a {}, not a {}", ticked(field->id), name_of(field->role), name_of(*role)),
+                   formatted("move it to `{}s`", name_of(field->role)));
     return std::nullopt;
   }
   return field;

@@ -1,8 +1,8 @@
 #include "config/columns.h"
 
-#include <format>
 #include <set>
 
+#include "base/format.h"
 #include "model/naming.h"
 
 namespace millrace::config {
@@ -15,7 +15,7 @@ std::string read_column(const Node& entry, Findings& findings) {
   if (!is_valid_name(column)) {
     findings.error(entry.line, ticked(*text) + " cannot be the name of a column", naming_fix(*text));
   } else if (is_reserved_column(column)) {
-    findings.error(entry.line, std::format("Millrace fills the column `{}` itself", column), "choose another name");
+    findings.error(entry.line, formatted("Millrace fills the column `{}` itself", column), "choose another name");
   } else {
     return column;
   }
@@ -64,15 +64,15 @@ void apply_renames(const std::vector<Rename>& renames, const std::vector<Field>&
     if (const auto [owner, is_free] = owners.emplace(rename->column, id); !is_free) {
       findings.error(
           rename->line,
-          std::format("{} and {} would share the column `{}`", ticked(id), ticked(owner->second), rename->column),
+          formatted("{} and {} would share the column `{}`", ticked(id), ticked(owner->second), rename->column),
           "choose another name for one of them");
     }
   }
 }
 
 std::string naming_fix(std::string_view text) {
-  if (const std::string name = snake_case(text); is_valid_name(name)) return std::format("call it `{}`", name);
-  return std::format("use up to {} ASCII letters, digits and underscores, with no digit first", kLongestName);
+  if (const std::string name = snake_case(text); is_valid_name(name)) return formatted("call it `{}`", name);
+  return formatted("use up to {} ASCII letters, digits and underscores, with no digit first", kLongestName);
 }
 
 }  // namespace millrace::config

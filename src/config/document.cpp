@@ -5,11 +5,11 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <spanstream>
 #include <utility>
 
+#include "base/format.h"
 #include "config/size_limits.h"
 #include "config/source_text.h"
 
@@ -149,7 +149,7 @@ class TreeBuilder final : public YAML::EventHandler {
     } else if (key.text == kMergeKey) {
       add_merged(map, key.line, std::move(value));
     } else if (const auto [first, is_new] = map.key_lines.emplace(key.text, key.line); !is_new) {
-      findings_.error(key.line, std::format("{} is already set on line {}", ticked_word(key.text), first->second),
+      findings_.error(key.line, formatted("{} is already set on line {}", ticked_word(key.text), first->second),
                       "remove or rename one of the two");
     } else {
       value.key = key.text;
@@ -176,7 +176,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   static void check_depth(std::size_t depth) {
     if (depth <= kDeepestNesting) return;
-    throw Error(ErrorKind::definition, std::format("values are nested more than {} deep", kDeepestNesting),
+    throw Error(ErrorKind::definition, formatted("values are nested more than {} deep", kDeepestNesting),
                 "check the brackets and the indentation");
   }
 
@@ -184,8 +184,8 @@ class TreeBuilder final : public YAML::EventHandler {
     text_bytes_ += node.key.size() + node.text.size();
     if (++values_ <= kMostValues && text_bytes_ <= kMostTextBytes) return;
     throw Error(ErrorKind::definition,
-                std::format("with its aliases spelled out, the file holds more than {} values or {} bytes",
-                            with_thousands(kMostValues), with_thousands(kMostTextBytes)),
+                formatted("with its aliases spelled out, the file holds more than {} values or {} bytes",
+                          with_thousands(kMostValues), with_thousands(kMostTextBytes)),
                 "use fewer aliases, or split the workspace");
   }
 
@@ -226,7 +226,7 @@ std::optional<Node> parse_only_document(std::string_view text, TreeBuilder& buil
 
 std::optional<Node> parse_document(std::string_view bytes, Findings& findings) {
   if (bytes.size() > kLargestFile) {
-    findings.error(0, std::format("the file is larger than {} bytes", with_thousands(kLargestFile)),
+    findings.error(0, formatted("the file is larger than {} bytes", with_thousands(kLargestFile)),
                    "share tables through table groups, or split the workspace");
     return std::nullopt;
   }

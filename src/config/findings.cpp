@@ -1,9 +1,9 @@
 #include "config/findings.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
+#include "base/format.h"
 #include "config/size_limits.h"
 
 namespace millrace::config {
@@ -13,7 +13,7 @@ void Findings::add(Diagnostic diagnostic) {
   if (is_error) ++error_count_;
   if (!seen_.emplace(diagnostic.line, diagnostic.message).second) return;
   if (is_error && ++distinct_errors_ > kMostMistakes) {
-    throw Error(ErrorKind::definition, std::format("the check stopped after {} mistakes", kMostMistakes),
+    throw Error(ErrorKind::definition, formatted("the check stopped after {} mistakes", kMostMistakes),
                 "mend these, then run `millrace validate` again");
   }
   // Suggestions and a platform's messages may repeat the user's text too.

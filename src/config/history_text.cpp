@@ -2,8 +2,7 @@
 
 #include <re2/re2.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace::config {
@@ -31,8 +30,8 @@ std::optional<History> parse_history(std::string_view text) {
 std::string to_text(const History& history) {
   const std::string_view plural = history.count == 1 ? "" : "s";
   switch (history.kind) {
-    case History::Kind::days: return std::format("{} day{}", history.count, plural);
-    case History::Kind::months: return std::format("{} month{}", history.count, plural);
+    case History::Kind::days: return formatted("{} day{}", history.count, plural);
+    case History::Kind::months: return formatted("{} month{}", history.count, plural);
     case History::Kind::since: return "since " + millrace::to_text(history.since);
     case History::Kind::all: break;
   }

@@ -1,11 +1,11 @@
 #include "config/reader.h"
 
 #include <cerrno>
-#include <format>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
+#include "base/format.h"
 #include "config/endpoints.h"
 #include "config/transfer.h"
 
@@ -45,10 +45,10 @@ Definitions read_root(const Node& root, const Context& context, Findings& findin
 Reading unreadable(const std::filesystem::path& path, std::error_code cause) {
   const std::string name = printable(path.string());
   if (cause == std::errc::no_such_file_or_directory) {
-    return {.diagnostics = {{.message = std::format("there is no `{}`", name),
+    return {.diagnostics = {{.message = formatted("there is no `{}`", name),
                              .fix = "run `millrace init`, or name the workspace with `-C FOLDER`"}}};
   }
-  return {.diagnostics = {{.message = std::format("cannot read `{}`: {}", name, to_lower(cause.message())),
+  return {.diagnostics = {{.message = formatted("cannot read `{}`: {}", name, to_lower(cause.message())),
                            .fix = "make it a file that this user may read"}}};
 }
 

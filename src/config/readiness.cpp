@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <format>
 #include <map>
 #include <set>
 #include <utility>
 
+#include "base/format.h"
 #include "config/reader.h"
 #include "config/warehouse_names.h"
 
@@ -33,8 +33,8 @@ std::optional<Diagnostic> find_double_claim(const TransferDefinition& first, con
                                             const std::string& table) {
   const auto overlap = find_overlap(first, second).or_else([&] { return find_overlap(second, first); });
   if (!overlap) return std::nullopt;
-  return Diagnostic{.message = std::format("{} and {} both load {} into the table `{}`", ticked(first.name),
-                                           ticked(second.name), *overlap, table),
+  return Diagnostic{.message = formatted("{} and {} both load {} into the table `{}`", ticked(first.name),
+                                         ticked(second.name), *overlap, table),
                     .fix = "keep their accounts apart with `accounts` or `exclude`, or give one a `table_prefix`",
                     .line = second.line};
 }

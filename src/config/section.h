@@ -1,9 +1,9 @@
 #pragma once
 
-#include <format>
 #include <string_view>
 #include <vector>
 
+#include "base/format.h"
 #include "config/shapes.h"
 #include "config/size_limits.h"
 
@@ -19,7 +19,7 @@ struct Section {
   // Null if `reference` names no entry.
   const Entry* read_reference(const Node& reference, std::string_view noun, Findings& findings) const {
     if (!complete && !find_word(reference.text, names)) return nullptr;
-    const auto index = read_choice(reference, noun, names, findings, std::format("define that {} first", noun));
+    const auto index = read_choice(reference, noun, names, findings, formatted("define that {} first", noun));
     return index ? &entries[*index] : nullptr;
   }
 };
@@ -34,7 +34,7 @@ Section<Entry> read_section(const Keys& top_level, std::string_view key, Finding
   for (const Node& entry : entries) {
     if (trim(entry.key).empty() || entry.key.size() > kLongestEntryName || printable(entry.key) != entry.key) {
       findings.error(entry.line, ticked_word(entry.key) + " cannot be a name",
-                     std::format("use 1 to {} bytes of printable text", kLongestEntryName));
+                     formatted("use 1 to {} bytes of printable text", kLongestEntryName));
     }
     section.names.push_back(entry.key);
     section.entries.push_back(read_entry(entry));

@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <format>
 #include <limits>
 #include <utility>
 
+#include "base/format.h"
 #include "config/base_url.h"
 
 namespace millrace::config {
@@ -35,7 +35,7 @@ class SettingReader {
 
  private:
   std::nullopt_t refuse(const Node& node, std::string_view cause, std::string fix) {
-    findings_.error(node.line, std::format("`{}` {}", spec_.name, cause), std::move(fix));
+    findings_.error(node.line, formatted("`{}` {}", spec_.name, cause), std::move(fix));
     return std::nullopt;
   }
 
@@ -85,11 +85,11 @@ class SettingReader {
 
   std::optional<std::string> as_text(const Node& node, const std::string& text) {
     if (spec_.pattern.empty() || RE2::FullMatch(text, spec_.pattern)) return text;
-    return refuse(node, "does not have the right form", described(std::format("make it match `{}`", spec_.pattern)));
+    return refuse(node, "does not have the right form", described(formatted("make it match `{}`", spec_.pattern)));
   }
 
   [[nodiscard]] std::string described(const std::string& fix) const {
-    return spec_.description.empty() ? fix : std::format("{} ({})", fix, spec_.description);
+    return spec_.description.empty() ? fix : formatted("{} ({})", fix, spec_.description);
   }
 
   const SettingSpec& spec_;
@@ -105,7 +105,7 @@ Settings read_settings(const Keys& keys, const std::vector<SettingSpec>& specs, 
   for (const auto& spec : specs) {
     if (!spec.defaults.empty()) settings.try_emplace(spec.name, spec.defaults);
     const bool needed = spec.required && !settings.contains(spec.name);
-    const Node* node = needed ? keys.require(spec.name, std::format("add `{}: ...`", spec.name)) : keys.find(spec.name);
+    const Node* node = needed ? keys.require(spec.name, formatted("add `{}: ...`", spec.name)) : keys.find(spec.name);
     if (node == nullptr) continue;
     settings.erase(spec.name);
     if (auto values = SettingReader(spec, variables, findings).read(*node)) settings[spec.name] = std::move(*values);

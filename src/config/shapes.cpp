@@ -1,8 +1,9 @@
 #include "config/shapes.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
+
+#include "base/format.h"
 
 namespace millrace::config {
 namespace {
@@ -49,7 +50,7 @@ std::optional<std::string> read_text(const Node& node, Findings& findings) {
   } else {
     findings.error(
         node.line,
-        std::format("{} has {} where a single value belongs", label(node), node.kind == Kind::list ? "a list" : "keys"),
+        formatted("{} has {} where a single value belongs", label(node), node.kind == Kind::list ? "a list" : "keys"),
         "write one value, in quotes if it holds brackets or `: `");
   }
   return std::nullopt;
@@ -60,7 +61,7 @@ std::optional<int> read_integer(const Node& node, int minimum, int maximum, Find
   if (!text) return std::nullopt;
   const auto number = parse_number<int>(trim(*text));
   if (number && minimum <= *number && *number <= maximum) return number;
-  findings.error(node.line, std::format("{} must be a whole number from {} to {}", label(node), minimum, maximum),
+  findings.error(node.line, formatted("{} must be a whole number from {} to {}", label(node), minimum, maximum),
                  "write the number alone, with no unit or separator");
   return std::nullopt;
 }
@@ -79,7 +80,7 @@ std::span<const Node> read_items(const Node& node, Findings& findings) {
 std::span<const Node> read_entries(const Node& node, Findings& findings) {
   if (holds_entries(node)) return node.children;
   const bool is_list = node.kind == Kind::list;
-  findings.error(node.line, std::format("{} must hold keys, not {}", label(node), is_list ? "a list" : "plain text"),
+  findings.error(node.line, formatted("{} must hold keys, not {}", label(node), is_list ? "a list" : "plain text"),
                  is_list ? "write `key: value` lines, with no `-` before them"
                          : "write indented `key: value` lines, with a space after each colon");
   return {};
@@ -92,7 +93,7 @@ std::optional<std::size_t> read_choice(const Node& node, std::string_view noun, 
   const auto index = find_word(*word, choices).or_else([&] { return find_word(trim(*word), choices); });
   if (index) return index;
   const std::string_view otherwise = fallback_fix.empty() ? "check its spelling" : fallback_fix;
-  findings.error(node.line, std::format("unknown {} {}", noun, ticked_word(*word)),
+  findings.error(node.line, formatted("unknown {} {}", noun, ticked_word(*word)),
                  choices.size() <= kMostChoicesSearched ? suggest(*word, choices, otherwise) : std::string(otherwise));
   return std::nullopt;
 }
@@ -105,7 +106,7 @@ Keys::Keys(const Node& node, const Words& known, Findings& findings, const std::
     if (!index) {
       unknown.push_back(&entry);
     } else if (const auto [first, is_new] = found_.emplace(known[*index], &entry); !is_new) {
-      findings.error(entry.line, std::format("`{}` is already set on line {}", first->first, first->second->line),
+      findings.error(entry.line, formatted("`{}` is already set on line {}", first->first, first->second->line),
                      "remove one of the two");
     }
   }
@@ -139,7 +140,7 @@ const Node* Keys::find(std::string_view key) const {
 const Node* Keys::require(std::string_view key, std::string fix) const {
   const Node* found = find(key);
   if (found == nullptr && understood_) {
-    findings_.error(node_.line, std::format("{} needs `{}`", label(node_), key), std::move(fix));
+    findings_.error(node_.line, formatted("{} needs `{}`", label(node_), key), std::move(fix));
   }
   return found;
 }
@@ -154,8 +155,8 @@ std::optional<std::size_t> read_deciding_key(const Node& node, const std::string
   }
   if (entry != entries.end()) return read_choice(*entry, key, choices, findings, "use one of: " + join(choices, ", "));
   if (holds_entries(node)) {
-    findings.error(node.line, std::format("{} needs `{}`", label(node), key),
-                   std::format("add `{}:` below it, indented, with one of: {}", key, join(choices, ", ")));
+    findings.error(node.line, formatted("{} needs `{}`", label(node), key),
+                   formatted("add `{}:` below it, indented, with one of: {}", key, join(choices, ", ")));
   }
   return std::nullopt;
 }

@@ -6,7 +6,8 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
+
+#include "base/format.h"
 
 namespace millrace::config {
 namespace {
@@ -97,7 +98,7 @@ std::optional<Diagnostic> SourceText::find_bad_character() const {
     const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &code);
     if (size < 0) return Diagnostic{.message = "this line is not UTF-8", .fix = "save the file as UTF-8", .line = line};
     if (code < ' ' && code != '\n' && code != '\t') {
-      return Diagnostic{.message = std::format("this line holds the control character U+{:04X}", code),
+      return Diagnostic{.message = formatted("this line holds the control character U+{:04X}", code),
                         .fix = "remove it, and save the file as UTF-8",
                         .line = line};
     }

@@ -1,9 +1,9 @@
 #include "config/table.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
+#include "base/format.h"
 #include "config/history_text.h"
 #include "config/settings.h"
 
@@ -27,7 +27,7 @@ bool read_origin(const Keys& keys, Table& table, Findings& findings) {
   std::string report = info.reports.front().id;
   if (const Node* node = keys.find("preset")) {
     const auto index = read_choice(*node, "preset", words_of(info.presets, &Preset::name), findings,
-                                   std::format("see `millrace presets {}`", info.id));
+                                   formatted("see `millrace presets {}`", info.id));
     if (!index) return false;
     table.preset = &info.presets[*index];
     table.definition = table.preset->table;
@@ -79,7 +79,7 @@ void read_aggregation(const Node* node, Table& table, Findings& findings) {
   if (node == nullptr || !wanted || wanted == definition.aggregation || !table.grain_is_known) return;
   // A report that has no dates at all gets a better message once it is resolved.
   if (!table.platform->find_field(definition.report, kDateField)) return;
-  findings.error(node->line, std::format("`aggregation: {}` needs the `date` dimension", name_of(*wanted)),
+  findings.error(node->line, formatted("`aggregation: {}` needs the `date` dimension", name_of(*wanted)),
                  "add `date` to `dimensions`, or remove `aggregation`");
   table.grain_is_known = false;
 }
@@ -92,7 +92,7 @@ bool read_request(const Keys& keys, Table& table, Findings& findings) {
   table.grain_is_known = keys.understood() && findings.error_count() == errors;
   read_fields(keys.find("metrics"), FieldRole::metric, definition.metrics, table, findings);
   if (table.lines.empty() && keys.understood() && findings.error_count() == errors) {
-    findings.error(table.line, std::format("the table {} has no fields", ticked(table.key)),
+    findings.error(table.line, formatted("the table {} has no fields", ticked(table.key)),
                    "give it `dimensions` and `metrics`, or a `preset`");
   }
   table.grain_is_known = table.grain_is_known && !table.lines.empty();
@@ -105,7 +105,7 @@ bool read_request(const Keys& keys, Table& table, Findings& findings) {
 }
 
 void report(Diagnostic diagnostic, const Table& table, Findings& findings) {
-  if (table.in_default_group) diagnostic.message = std::format("table `{}`: {}", table.key, diagnostic.message);
+  if (table.in_default_group) diagnostic.message = formatted("table `{}`: {}", table.key, diagnostic.message);
   findings.add(std::move(diagnostic));
 }
 
@@ -166,8 +166,8 @@ void read_options(const Node& node, Table& table, Findings& findings) {
 void refuse_without_days(const Node* node, const Table& table, Findings& findings) {
   if (node == nullptr || !table.query || table.query->takes_days) return;
   findings.error(node->line,
-                 std::format("{} does not apply to the `{}` report, which lists things as they are now",
-                             ticked(node->key), table.definition.report),
+                 formatted("{} does not apply to the `{}` report, which lists things as they are now",
+                           ticked(node->key), table.definition.report),
                  "remove it; `mode: daily_snapshot` keeps a record of past days");
 }
 

@@ -1,8 +1,8 @@
 #include "config/table_group.h"
 
-#include <format>
 #include <map>
 
+#include "base/format.h"
 #include "config/endpoints.h"
 #include "model/naming.h"
 
@@ -15,7 +15,7 @@ TableGroup read_table_group(const Node& entry, const Context& context, Findings&
   const Node* tables = Keys(entry, {"platform", "tables"}, findings).require("tables", kFix);
   if (tables == nullptr) return group;
   if (tables->children.empty() && tables->kind != Node::Kind::text) {
-    findings.error(tables->line, std::format("the table group {} has no tables", ticked(entry.key)), kFix);
+    findings.error(tables->line, formatted("the table group {} has no tables", ticked(entry.key)), kFix);
     return group;
   }
   std::map<std::string, int> lines;  // By name in lower case.
@@ -26,10 +26,10 @@ TableGroup read_table_group(const Node& entry, const Context& context, Findings&
     if (const auto [first, is_new] = lines.emplace(to_lower(table.key), table.line); is_new) {
       group.tables.push_back(read_table(table, group.platform, findings));
     } else {
-      findings.error(table.line,
-                     std::format("in the warehouse, {} is the same name as the table on line {}", ticked(table.key),
-                                 first->second),
-                     "rename one of the two");
+      findings.error(
+          table.line,
+          formatted("in the warehouse, {} is the same name as the table on line {}", ticked(table.key), first->second),
+          "rename one of the two");
     }
   }
   return group;
@@ -41,7 +41,7 @@ TableGroup default_group(const Platform& platform, int line, Findings& findings)
     if (preset.in_default_group) group.tables.push_back(default_table(platform, preset, line, findings));
   }
   if (group.tables.empty()) {
-    findings.error(line, std::format("`{}` has no default tables", platform.info().id), "add a `table_group`");
+    findings.error(line, formatted("`{}` has no default tables", platform.info().id), "add a `table_group`");
   }
   return group;
 }

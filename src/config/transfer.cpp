@@ -1,9 +1,9 @@
 #include "config/transfer.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
+#include "base/format.h"
 #include "config/accounts.h"
 #include "config/schedule_text.h"
 
@@ -54,8 +54,8 @@ const Platform* TransferReader::read_connections(const Keys& keys, TransferDefin
     if (platform == nullptr) platform = connection->platform;
     if (connection->platform != nullptr && connection->platform != platform) {
       findings_.error(item.line,
-                      std::format("{} connects to `{}`, but this transfer reads `{}`", ticked(connection->name),
-                                  connection->platform->info().id, platform->info().id),
+                      formatted("{} connects to `{}`, but this transfer reads `{}`", ticked(connection->name),
+                                connection->platform->info().id, platform->info().id),
                       "give each platform a transfer of its own");
     }
   }
@@ -86,8 +86,8 @@ const TableGroup* TransferReader::read_group(const Node& node, const Platform* p
   const TableGroup* group = sections_.groups.read_reference(node, "table group", findings_);
   if (group != nullptr && platform != nullptr && group->platform != nullptr && group->platform != platform) {
     findings_.error(node.line,
-                    std::format("the table group {} is for `{}`, but the connection is to `{}`", ticked(node.text),
-                                group->platform->info().id, platform->info().id),
+                    formatted("the table group {} is for `{}`, but the connection is to `{}`", ticked(node.text),
+                              group->platform->info().id, platform->info().id),
                     "use a group and a connection of the same platform");
     return nullptr;
   }
@@ -107,7 +107,7 @@ std::vector<const Node*> TransferReader::match_overrides(const Node* node, const
     const auto index = read_choice(name, "table", names, findings_, "name a table of this transfer's table group");
     if (!index) continue;
     if (const Node* first = std::exchange(overrides[*index % overrides.size()], &entry)) {
-      findings_.error(entry.line, std::format("{} is the same table as on line {}", ticked(entry.key), first->line),
+      findings_.error(entry.line, formatted("{} is the same table as on line {}", ticked(entry.key), first->line),
                       "join the two entries");
     }
   }

@@ -1,10 +1,10 @@
 #include "config/transfer_table.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
 #include <utility>
 
+#include "base/format.h"
 #include "config/accounts.h"
 #include "config/size_limits.h"
 
@@ -21,7 +21,7 @@ Mode read_mode(const Node* node, const Table& table, Findings& findings) {
   }
   const Mode mode = read_keyword<Mode>(*node, "mode", findings).value_or(usual);
   if (mode == Mode::incremental && !dated) {
-    findings.error(node->line, std::format("{} cannot be `incremental`, since its rows have no day", ticked(table.key)),
+    findings.error(node->line, formatted("{} cannot be `incremental`, since its rows have no day", ticked(table.key)),
                    table.query && !table.query->takes_days
                        ? "use `full_refresh`, or `daily_snapshot` to keep past days"
                        : "use `full_refresh`, or give it the `date` dimension and an aggregation other than `total`");
@@ -64,9 +64,9 @@ void read_account_queries(const Node& node, const Table& table, const AccountSel
     budget.spend(own.definition);
     if (!id) continue;
     if (!seen.insert(*id).second) {
-      findings.error(entry.line, std::format("account {} has options twice", ticked(*id)), "remove one of the two");
+      findings.error(entry.line, formatted("account {} has options twice", ticked(*id)), "remove one of the two");
     } else if (!accounts.includes(*id)) {
-      findings.error(entry.line, std::format("this transfer does not load account {}", ticked(*id)),
+      findings.error(entry.line, formatted("this transfer does not load account {}", ticked(*id)),
                      "add it to the transfer's `accounts`, or remove its options");
     }
     if (!own.query) continue;
@@ -89,11 +89,11 @@ void set_refresh_window(std::optional<RefreshWindow> own, std::optional<RefreshW
   loaded.refresh_window = window.days;
   if (loaded.mode == Mode::incremental && window.days < usual) {
     note(window.line,
-         std::format("a refresh window of {} misses later changes, which {} makes for up to {}",
-                     count_of(window.days, "day"), platform.name, count_of(usual, "day")),
-         std::format("use `refresh_window: {}` to catch them", usual));
+         formatted("a refresh window of {} misses later changes, which {} makes for up to {}",
+                   count_of(window.days, "day"), platform.name, count_of(usual, "day")),
+         formatted("use `refresh_window: {}` to catch them", usual));
   } else if (loaded.mode != Mode::incremental && own) {
-    note(own->line, std::format("`refresh_window` has no effect in `{}` mode", name_of(loaded.mode)), "remove it");
+    note(own->line, formatted("`refresh_window` has no effect in `{}` mode", name_of(loaded.mode)), "remove it");
   }
 }
 

@@ -2,8 +2,9 @@
 
 #include <re2/re2.h>
 
-#include <format>
 #include <string_view>
+
+#include "base/format.h"
 
 namespace millrace::config {
 namespace {
@@ -18,9 +19,9 @@ std::optional<std::string> look_up(const std::string& name, const Node& node, co
     value->erase(value->find_last_not_of("\r\n") + 1);
     return value;
   }
-  variables.unusable.push_back({.message = std::format("{} needs the environment variable {}, which is {}",
-                                                       ticked(node.key), ticked(name), value ? "empty" : "not set"),
-                                .fix = std::format("set it, as in `export {}=...`", excerpt(name)),
+  variables.unusable.push_back({.message = formatted("{} needs the environment variable {}, which is {}",
+                                                     ticked(node.key), ticked(name), value ? "empty" : "not set"),
+                                .fix = formatted("set it, as in `export {}=...`", excerpt(name)),
                                 .line = node.line});
   return std::nullopt;
 }

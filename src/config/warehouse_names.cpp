@@ -1,8 +1,8 @@
 #include "config/warehouse_names.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "model/naming.h"
 
 namespace millrace::config {
@@ -18,7 +18,7 @@ TableDefinition comparable(TableDefinition definition) {
 
 bool check_not_ours(const std::string& name, int line, Findings& findings) {
   if (!name.starts_with(kOwnTablePrefix)) return true;
-  findings.error(line, std::format("names that start with `{}` are kept for Millrace's own tables", kOwnTablePrefix),
+  findings.error(line, formatted("names that start with `{}` are kept for Millrace's own tables", kOwnTablePrefix),
                  "choose another name");
   return false;
 }
@@ -33,7 +33,7 @@ std::optional<std::string> read_table_prefix(const Node* node, Findings& finding
   if (!prefix.empty() && !is_valid_name(prefix)) {
     const std::string better = snake_case(*text) + "_";
     findings.error(node->line, ticked(*text) + " cannot start the name of a table",
-                   better != "_" && is_valid_name(better) ? std::format("write `{}`", better) : naming_fix(""));
+                   better != "_" && is_valid_name(better) ? formatted("write `{}`", better) : naming_fix(""));
     return std::nullopt;
   }
   return check_not_ours(prefix, node->line, findings) ? std::optional(prefix) : std::nullopt;
@@ -71,18 +71,18 @@ void WarehouseNames::add(const DestinationDefinition& destination, const Transfe
 std::optional<Diagnostic> WarehouseNames::find_conflict(const std::string& name, const Use& first, const Use& second) {
   if (first.table != second.table) {
     const Use& snapshots = first.table == name ? second : first;
-    return Diagnostic{.message = std::format("`{}` would be both a table and the view of the newest snapshot of `{}`",
-                                             name, snapshots.table),
+    return Diagnostic{.message = formatted("`{}` would be both a table and the view of the newest snapshot of `{}`",
+                                           name, snapshots.table),
                       .fix = "rename one of the two tables"};
   }
   const auto differs = [&](std::string_view how, std::string_view fix) {
-    return Diagnostic{.message = std::format("{} also loads the table `{}`, {}", ticked(first.transfer), name, how),
-                      .fix = std::format("{}, or give one of the transfers a `table_prefix`", fix)};
+    return Diagnostic{.message = formatted("{} also loads the table `{}`, {}", ticked(first.transfer), name, how),
+                      .fix = formatted("{}, or give one of the transfers a `table_prefix`", fix)};
   };
   if (first.platform != second.platform) return differs("from another platform", "rename one of the tables");
   if (first.definition != second.definition) return differs("with another definition", "use the same table group");
   if (first.mode == second.mode) return std::nullopt;
-  return differs(std::format("in `{}` mode", name_of(first.mode)), "use the same mode");
+  return differs(formatted("in `{}` mode", name_of(first.mode)), "use the same mode");
 }
 
 }  // namespace millrace::config

@@ -1,8 +1,8 @@
 #include "engine/accounts.h"
 
-#include <format>
 #include <set>
 
+#include "base/format.h"
 #include "plan/ownership.h"
 
 namespace millrace::engine {
@@ -19,7 +19,7 @@ ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefini
         const auto* zone = account.timezone.empty() ? default_zone : find_zone(account.timezone);
         if (zone == nullptr) {
           resolved.unreadable[account.id] = {
-              .message = std::format("the account's time zone `{}` is unknown", excerpt(account.timezone)),
+              .message = formatted("the account's time zone `{}` is unknown", excerpt(account.timezone)),
               .fix = "update this machine's time zone data, or `exclude` the account"};
           continue;
         }
@@ -29,14 +29,14 @@ ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefini
       if (error.kind() == ErrorKind::cancelled) throw;
       resolved.diagnostics.push_back(
           resolved.unlisted[connection] = {
-              .message = std::format("cannot list the accounts of `{}`: {}", connection, error.what()),
+              .message = formatted("cannot list the accounts of `{}`: {}", connection, error.what()),
               .fix = error.fix()});
     }
   }
   if (seen.empty() && resolved.diagnostics.empty()) {
     resolved.diagnostics.push_back(
         {.message = "the connection gives access to none of the transfer's accounts",
-         .fix = std::format("see what it can read with `millrace accounts {}`", transfer.connections.front())});
+         .fix = formatted("see what it can read with `millrace accounts {}`", transfer.connections.front())});
   }
   return resolved;
 }
@@ -50,7 +50,7 @@ void report_absent_accounts(const plan::TableFacts& facts, const ResolvedAccount
   }
 
   const auto see = [](const std::string& connection) {
-    return std::format("`millrace accounts {}` shows what it can read", connection);
+    return formatted("`millrace accounts {}` shows what it can read", connection);
   };
   for (const auto& [id, claim] : facts.claims) {
     if (!plan::is_kept(facts, id, claim) || !present.insert(id).second) continue;

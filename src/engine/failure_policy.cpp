@@ -1,6 +1,6 @@
 #include "engine/failure_policy.h"
 
-#include <format>
+#include "base/format.h"
 
 namespace millrace::engine {
 namespace {
@@ -32,7 +32,7 @@ Error FailurePolicy::note_failure(const Task& task, const Error& error) {
   const plan::TablePlan& table = plan_.tables.at(task.table);
   const bool local = concerns_only_its_days(error.kind());
   Error reported = local && table.table->query.takes_days
-                       ? Error(error.kind(), std::format("{}: {}", to_text(task.days), error.what()), error.fix())
+                       ? Error(error.kind(), formatted("{}: {}", to_text(task.days), error.what()), error.fix())
                        : error;
   if (!local || table.whole_accounts()) dead_accounts_.try_emplace(key_of(task), reported);
   return reported;

@@ -1,7 +1,8 @@
 #include "engine/normaliser.h"
 
 #include <algorithm>
-#include <format>
+
+#include "base/format.h"
 
 namespace millrace::engine {
 namespace {
@@ -55,9 +56,9 @@ Value Normaliser::unusable(std::size_t index, const Cell& cell) {
     return {};
   }
   throw Error(ErrorKind::bad_data,
-              cell && !cell->empty() ? std::format("the platform gave `{}` for `{}`, which is not a valid {}",
-                                                   excerpt(*cell), field.id, name_of(field.type))
-                                     : std::format("the platform gave a row with no `{}`", field.id),
+              cell && !cell->empty() ? formatted("the platform gave `{}` for `{}`, which is not a valid {}",
+                                                 excerpt(*cell), field.id, name_of(field.type))
+                                     : formatted("the platform gave a row with no `{}`", field.id),
               std::string(kBadReplyFix));
 }
 
@@ -67,9 +68,9 @@ void Normaliser::check_day(const Value& value) {
   if (day != nullptr && value == checked_day_) return;
   if (day == nullptr || !days_ || !days_->contains(*day) || period_of(*day, query_.aggregation).first != *day) {
     throw Error(ErrorKind::bad_data,
-                std::format("the platform gave a row {} when asked for {} rows of {}",
-                            day == nullptr ? "with no date" : "dated " + to_text(*day), name_of(query_.aggregation),
-                            to_text(days_.value_or(DayRange{}))),
+                formatted("the platform gave a row {} when asked for {} rows of {}",
+                          day == nullptr ? "with no date" : "dated " + to_text(*day), name_of(query_.aggregation),
+                          to_text(days_.value_or(DayRange{}))),
                 std::string(kBadReplyFix));
   }
   checked_day_ = value;
@@ -116,8 +117,8 @@ Diagnostics Normaliser::warnings() const {
     if (tally_.defiant[index] == 0) continue;
     warnings.push_back(
         {Severity::warning,
-         std::format("{} of `{}` could not be read as {} and became NULL", count_of(tally_.defiant[index], "value"),
-                     fields_[index].id, name_of(fields_[index].type)),
+         formatted("{} of `{}` could not be read as {} and became NULL", count_of(tally_.defiant[index], "value"),
+                   fields_[index].id, name_of(fields_[index].type)),
          "correct them on the platform"});
   }
   return warnings;

@@ -5,8 +5,7 @@
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "engine/batch_builder.h"
 #include "model/arrow_status.h"
 #include "model/naming.h"
@@ -25,7 +24,7 @@ class PartReader {
         if (auto batch = next_of(rest_.front())) return batch;
       } catch (const Error& error) {
         spool_.remove_files({rest_.front()});
-        throw Error(ErrorKind::storage, std::format("a spool file is damaged: {}", excerpt(error.what())),
+        throw Error(ErrorKind::storage, formatted("a spool file is damaged: {}", excerpt(error.what())),
                     "sync again, and it is fetched anew");
       }
       rest_ = rest_.subspan(1);

@@ -1,10 +1,10 @@
 #include "engine/planner.h"
 
 #include <algorithm>
-#include <format>
 #include <future>
 #include <ranges>
 
+#include "base/format.h"
 #include "engine/accounts.h"
 #include "engine/recovery.h"
 #include "engine/spool.h"
@@ -89,9 +89,9 @@ class Planner {
       if (inspection.lost_commit && table.mode != Mode::full_refresh) {
         plan.diagnostics.push_back(
             {Severity::warning,
-             std::format("`{}` was dropped, changed or restored outside Millrace; {}", table.name,
-                         keeps_snapshots(table.mode) ? "any snapshots that it lost cannot be fetched again"
-                                                     : "its days are fetched again")});
+             formatted("`{}` was dropped, changed or restored outside Millrace; {}", table.name,
+                       keeps_snapshots(table.mode) ? "any snapshots that it lost cannot be fetched again"
+                                                   : "its days are fetched again")});
       }
       return plan;
     } catch (const Error& error) {

@@ -1,9 +1,9 @@
 #include "engine/publisher.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "base/hashing.h"
 #include "engine/part_reader.h"
 #include "engine/recovery.h"
@@ -53,7 +53,7 @@ Migration Publisher::prepare_table(Warehouse& warehouse) {
   if (inspection.lost_commit) {
     state.void_coverage(plan_.target, *inspection.lost_commit);
     context_.journal.report(index_,
-                            {.message = std::format("`{}` was dropped or changed during the run", plan_.target.table),
+                            {.message = formatted("`{}` was dropped or changed during the run", plan_.target.table),
                              .fix = "sync again to fill it"});
   }
   Migration migration = plan::plan_migration(*plan_.table, inspection.stored);
@@ -125,15 +125,15 @@ void Publisher::record(const PendingCommit& pending, const Receipt& receipt) con
     } else if (by_day ? !emptied[account].empty() : !answered[account]) {
       journal.report(index_, account,
                      {Severity::warning,
-                      std::format("the platform gave an empty answer{}, so the stored rows were deleted",
-                                  by_day ? " for " + to_text(emptied[account]) : ""),
+                      formatted("the platform gave an empty answer{}, so the stored rows were deleted",
+                                by_day ? " for " + to_text(emptied[account]) : ""),
                       "the next sync asks again"});
     }
   }
 }
 
 void Publisher::report_failure(const Error& error) const {
-  const Diagnostic diagnostic{.message = std::format("cannot load: {}", error.what()),
+  const Diagnostic diagnostic{.message = formatted("cannot load: {}", error.what()),
                               .fix = error.fix().empty() ? "sync again; what was fetched is kept" : error.fix()};
   for (const PendingCommit& work : {queued_, in_doubt_.value_or(queued_)}) {
     for (const Part& part : work.parts) context_.journal.report(index_, part.account, diagnostic);

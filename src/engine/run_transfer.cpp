@@ -1,11 +1,11 @@
 #include "engine/run_transfer.h"
 
 #include <algorithm>
-#include <format>
 #include <future>
 #include <ranges>
 #include <set>
 
+#include "base/format.h"
 #include "base/hashing.h"
 #include "engine/fetcher.h"
 #include "engine/loader.h"
@@ -135,7 +135,7 @@ class Runner {
 Run run_transfer(Environment& environment, const RunRequest& request, const RunHooks& hooks) {
   const auto lease = environment.state().acquire(request.transfer.name);
   if (!lease) {
-    throw Error(ErrorKind::conflict, std::format("transfer `{}` is already running", request.transfer.name),
+    throw Error(ErrorKind::conflict, formatted("transfer `{}` is already running", request.transfer.name),
                 "wait for that run to end; `millrace runs` shows it");
   }
   return Runner(environment, request, *lease).run(hooks);

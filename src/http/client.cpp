@@ -1,10 +1,10 @@
 #include "http/client.h"
 
 #include <algorithm>
-#include <format>
 #include <random>
 #include <utility>
 
+#include "base/format.h"
 #include "http/encoding.h"
 
 namespace millrace::http {
@@ -59,7 +59,7 @@ void Client::send(const Call& call, Response& response) {
     if (refusal->kind != ErrorKind::transient) throw to_error(*refusal);
     if (++faults == kMostTries) {
       if (refusal->timed_out) refusal->kind = ErrorKind::too_large;
-      refusal->cause = std::format("after {} tries, {}", kMostTries, refusal->cause);
+      refusal->cause = formatted("after {} tries, {}", kMostTries, refusal->cause);
       throw to_error(*refusal);
     }
     clock_.sleep_for(after_fault.next(), call.stop);
@@ -72,7 +72,7 @@ void Client::hold(const std::string& account, QuotaScope scope, Duration wait) {
 
 Error Client::to_error(const Refusal& refusal) const {
   std::string cause = quote(refusal.cause);
-  if (!refusal.said.empty()) cause += std::format(": \"{}\"", quote(refusal.said));
+  if (!refusal.said.empty()) cause += formatted(": \"{}\"", quote(refusal.said));
   return {refusal.kind, cause, refusal.fix};
 }
 

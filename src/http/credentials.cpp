@@ -1,8 +1,7 @@
 #include "http/credentials.h"
 
-#include <format>
-
 #include "base/error.h"
+#include "base/format.h"
 #include "base/text.h"
 #include "http/encoding.h"
 
@@ -38,7 +37,7 @@ std::string Credentials::quote(std::string_view text) const {
 std::string secret_setting(const Settings& settings, std::string_view name) {
   std::string secret(trim(setting(settings, name)));
   if (printable(secret) != secret) {
-    throw Error(ErrorKind::auth, std::format("`{}` holds a line break or another control character", name),
+    throw Error(ErrorKind::auth, formatted("`{}` holds a line break or another control character", name),
                 "copy it again, as one line");
   }
   return secret;

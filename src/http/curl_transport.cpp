@@ -4,11 +4,11 @@
 
 #include <array>
 #include <cstdlib>
-#include <format>
 #include <new>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/format.h"
 #include "base/text.h"
 #include "http/encoding.h"
 #include "http/pool.h"
@@ -31,15 +31,15 @@ std::string environment(const char* name) {
 std::string direct_hosts() {
   std::string listed = environment("no_proxy");
   if (listed.empty()) listed = environment("NO_PROXY");
-  return listed == "*" ? listed : std::format("{},{}", kLoopbackHosts, listed);
+  return listed == "*" ? listed : formatted("{},{}", kLoopbackHosts, listed);
 }
 
 HeaderList header_list(const Pairs& headers) {
   HeaderList list(nullptr, curl_slist_free_all);
   for (const auto& [name, value] : headers) {
-    const std::string line = std::format("{}: {}", name, value);
+    const std::string line = formatted("{}: {}", name, value);
     if (printable(line) != line) {
-      throw Error(ErrorKind::definition, std::format("the header `{}` holds a control character", excerpt(name)));
+      throw Error(ErrorKind::definition, formatted("the header `{}` holds a control character", excerpt(name)));
     }
     list.reset(curl_slist_append(list.release(), line.c_str()));
   }
@@ -148,8 +148,8 @@ class Session {
       case CURLE_WRITE_ERROR:
       case CURLE_FILESIZE_EXCEEDED:
         return {ErrorKind::too_large,
-                std::format("a reply is larger than the limit of {}",
-                            count_of(static_cast<long long>(max_body_bytes_), "byte")),
+                formatted("a reply is larger than the limit of {}",
+                          count_of(static_cast<long long>(max_body_bytes_), "byte")),
                 "select fewer fields"};
       case CURLE_PEER_FAILED_VERIFICATION:
       case CURLE_SSL_CACERT_BADFILE:

@@ -1,9 +1,9 @@
 #include "http/pacer.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace::http {
@@ -55,12 +55,12 @@ bool Pacer::is_blocked(const std::string& account) const {
 }
 
 std::string Pacer::ledger_scope(const std::string& account) const {
-  return std::format("{}/{}", context_.connection_name, account);
+  return formatted("{}/{}", context_.connection_name, account);
 }
 
 std::string Pacer::describe(const std::string& account) const {
-  if (account.empty()) return std::format("connection `{}`", context_.connection_name);
-  return std::format("account {}", account);
+  if (account.empty()) return formatted("connection `{}`", context_.connection_name);
+  return formatted("account {}", account);
 }
 
 Pacer::Block Pacer::longest_block(const std::string& account) const {
@@ -75,10 +75,10 @@ void Pacer::wait_out(const Block& block, Duration& patience, const std::stop_tok
   if (wait <= Duration()) return;
   if (wait > patience) {
     throw Error(ErrorKind::throttled,
-                std::format("the API quota of {} is spent, and a request waits at most {} for it",
-                            describe(block.account), in_words(kQuotaPatience)),
-                std::format("run again after {}; the next sync fetches what this one left out",
-                            to_text(std::chrono::ceil<std::chrono::seconds>(block.until))));
+                formatted("the API quota of {} is spent, and a request waits at most {} for it",
+                          describe(block.account), in_words(kQuotaPatience)),
+                formatted("run again after {}; the next sync fetches what this one left out",
+                          to_text(std::chrono::ceil<std::chrono::seconds>(block.until))));
   }
   patience -= wait;
   std::unique_lock lock(mutex_);
@@ -86,7 +86,7 @@ void Pacer::wait_out(const Block& block, Duration& patience, const std::stop_tok
   const Instant announced = std::exchange(paces_[block.account].announced_until, block.until);
   lock.unlock();
   if (wait > kWorthAnnouncing && block.until > announced + kWorthAnnouncing) {
-    context_.announce(std::format("waiting {} for the API quota of {}", in_words(wait), describe(block.account)));
+    context_.announce(formatted("waiting {} for the API quota of {}", in_words(wait), describe(block.account)));
   }
   context_.clock.sleep_until(block.until, stop);
 }
@@ -109,7 +109,7 @@ void Pacer::set_pace(const std::string& account, double percent) {
   const Duration before = std::exchange(paces_[account].gap, gap);
   lock.unlock();
   if (gap > kWorthAnnouncing && before <= kWorthAnnouncing && !is_blocked(account)) {
-    context_.announce(std::format("slowing down: {} has used {:.0f}% of its API quota", describe(account), percent));
+    context_.announce(formatted("slowing down: {} has used {:.0f}% of its API quota", describe(account), percent));
   }
 }
 

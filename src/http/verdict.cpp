@@ -1,13 +1,13 @@
 #include "http/verdict.h"
 
-#include <format>
+#include "base/format.h"
 
 namespace millrace::http {
 
 Refusal refusal_by_status(int status) {
   const auto refusal = [&](ErrorKind kind, std::string_view cause, const char* fix) {
     return Refusal{.kind = kind,
-                   .cause = std::format("{} (HTTP {})", cause, status),
+                   .cause = formatted("{} (HTTP {})", cause, status),
                    .fix = fix,
                    .scope = QuotaScope::connection,
                    .timed_out = status == 408 || status == 504};

@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <format>
 #include <memory>
 
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace {
 namespace {
@@ -32,8 +32,8 @@ std::shared_ptr<const Operands> parse_operands(const Condition& condition, Field
   for (const auto& text : operands->texts) {
     const auto value = parse_value(text, type);
     if (!value || std::holds_alternative<std::monostate>(*value)) {
-      throw Error(ErrorKind::definition, std::format("`{}` is not a value of `{}`", excerpt(text), condition.field),
-                  std::format("write {}", example_of(type)));
+      throw Error(ErrorKind::definition, formatted("`{}` is not a value of `{}`", excerpt(text), condition.field),
+                  formatted("write {}", example_of(type)));
     }
     operands->values.push_back(*value);
   }
@@ -43,7 +43,7 @@ std::shared_ptr<const Operands> parse_operands(const Condition& condition, Field
 
 void check_value_count(const Condition& condition) {
   const auto refuse = [&](std::string_view takes, const std::string& fix) {
-    throw Error(ErrorKind::definition, std::format("`{}` takes {}", name_of(condition.op), takes), fix);
+    throw Error(ErrorKind::definition, formatted("`{}` takes {}", name_of(condition.op), takes), fix);
   };
   const std::size_t count = condition.values.size();
   if (condition.op == FilterOp::is_empty || condition.op == FilterOp::is_not_empty) {
@@ -58,7 +58,7 @@ void check_value_count(const Condition& condition) {
 ValueTest search_test(const Condition& condition, FieldType type, bool literal) {
   if (type != FieldType::string) {
     throw Error(ErrorKind::definition,
-                std::format("`{}` needs text, and `{}` is {}", name_of(condition.op), condition.field, name_of(type)),
+                formatted("`{}` needs text, and `{}` is {}", name_of(condition.op), condition.field, name_of(type)),
                 "use `equals`, `in`, `gt`, `gte`, `lt` or `lte`");
   }
   RE2::Options options(RE2::Quiet);
@@ -84,8 +84,8 @@ ValueTest membership_test(const Condition& condition, FieldType type) {
 ValueTest order_test(const Condition& condition, FieldType type, auto compare) {
   if (type == FieldType::string || type == FieldType::boolean) {
     throw Error(ErrorKind::definition,
-                std::format("`{}` needs a number, date or time, and `{}` is {}", name_of(condition.op), condition.field,
-                            name_of(type)),
+                formatted("`{}` needs a number, date or time, and `{}` is {}", name_of(condition.op), condition.field,
+                          name_of(type)),
                 "use `equals` or `in`");
   }
   return [compare, operands = parse_operands(condition, type)](const Value& value) {

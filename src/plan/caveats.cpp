@@ -1,9 +1,9 @@
 #include "plan/caveats.h"
 
 #include <algorithm>
-#include <format>
 #include <limits>
 
+#include "base/format.h"
 #include "plan/account_plan.h"
 #include "plan/coverage.h"
 #include "plan/days.h"
@@ -76,14 +76,14 @@ struct Findings {
 void add_remarks(const TableFacts& facts, const Findings& found, Diagnostics& diagnostics) {
   if (!found.unserved.empty()) {
     diagnostics.push_back(
-        {Severity::note, std::format("history is clamped to the {} that the platform keeps of these "
-                                     "fields, which leaves out {}",
-                                     count_of(facts.table.query.retention_months, "month"), to_text(found.unserved))});
+        {Severity::note, formatted("history is clamped to the {} that the platform keeps of these "
+                                   "fields, which leaves out {}",
+                                   count_of(facts.table.query.retention_months, "month"), to_text(found.unserved))});
   }
   if (!found.outdated.empty()) {
     const std::string range = found.outdated_before_history ? " --from " + to_text(found.outdated.bounds().first) : "";
     diagnostics.push_back({Severity::warning, "still under an older definition: " + to_text(found.outdated),
-                           std::format("fetch them again with `{}{}`", resync_command(facts), range)});
+                           formatted("fetch them again with `{}{}`", resync_command(facts), range)});
   }
   if (!found.outdated_forever.empty()) {
     diagnostics.push_back({Severity::note, "under an older definition, and too old for the platform to serve again: " +
@@ -101,7 +101,7 @@ void add_losses(const TableFacts& facts, const Findings& found, TablePlan& plan)
     for (const Column& column : facts.stored.columns) {
       if (column.field.empty() || std::ranges::contains(fields, column.field, &Field::id)) continue;
       const std::string when = facts.table.query.dated() ? " for " + to_text(found.overwritten) : "";
-      plan.losses.push_back(std::format("column `{}` is no longer selected, so it becomes NULL{}", column.name, when));
+      plan.losses.push_back(formatted("column `{}` is no longer selected, so it becomes NULL{}", column.name, when));
     }
   }
   if (found.removes_snapshots)
@@ -115,7 +115,7 @@ void add_losses(const TableFacts& facts, const Findings& found, TablePlan& plan)
   }
   for (const auto& account : plan.dropped_accounts) {
     if (!facts.stored.holdings.contains(account)) continue;
-    plan.losses.push_back(std::format("the rows of account {} are deleted, as it is no longer selected", account));
+    plan.losses.push_back(formatted("the rows of account {} are deleted, as it is no longer selected", account));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "plan/fingerprint.h"
 
-#include <format>
 #include <set>
 
+#include "base/format.h"
 #include "base/hashing.h"
 
 namespace millrace::plan {
@@ -13,7 +13,7 @@ constexpr std::size_t kFingerprintSize = 16;
 template <typename Texts = std::initializer_list<std::string_view>>
 std::string sequence(const Texts& texts) {
   std::string encoded;
-  for (const auto& text : texts) encoded += std::format("{}:{}", text.size(), text);
+  for (const auto& text : texts) encoded += formatted("{}:{}", text.size(), text);
   return encoded;
 }
 
@@ -48,8 +48,8 @@ std::string fingerprint(const Query& query) {
 
 std::string fingerprint(const TransferTable& table) {
   const History& history = table.history;
-  return digest(std::format("{} {} {} {} {}", fingerprint(table.query), name_of(table.mode),
-                            std::to_underlying(history.kind), history.count, to_text(history.since)));
+  return digest(formatted("{} {} {} {} {}", fingerprint(table.query), name_of(table.mode),
+                          std::to_underlying(history.kind), history.count, to_text(history.since)));
 }
 
 }  // namespace millrace::plan

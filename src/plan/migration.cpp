@@ -1,9 +1,9 @@
 #include "plan/migration.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "base/hashing.h"
 #include "model/naming.h"
 
@@ -68,8 +68,8 @@ class Planner {
     if (const auto chosen = table_.column_names.find(field_id); chosen != table_.column_names.end()) {
       if (find(chosen->second) == nullptr) return chosen->second;
       throw Error(ErrorKind::definition,
-                  std::format("column `{}` of `{}` already holds something other than `{}`", chosen->second,
-                              table_.name, excerpt(field_id)),
+                  formatted("column `{}` of `{}` already holds something other than `{}`", chosen->second, table_.name,
+                            excerpt(field_id)),
                   "choose another name under `columns`, or drop that column in the warehouse");
     }
     std::string name = snake_case(field_id);
@@ -77,8 +77,8 @@ class Planner {
         !is_wanted_by_another(name, field_id)) {
       return name;
     }
-    return std::format("{}_{}", name.empty() ? "field" : name.substr(0, kLongestName - kSuffixSize - 1),
-                       sha256_hex(field_id).substr(0, kSuffixSize));
+    return formatted("{}_{}", name.empty() ? "field" : name.substr(0, kLongestName - kSuffixSize - 1),
+                     sha256_hex(field_id).substr(0, kSuffixSize));
   }
 
   // A column follows its entry under `columns`, values and all. Each steps aside first, so that names can be swapped.
@@ -110,8 +110,8 @@ class Planner {
     if (column->type && (column->type == type || widens_to(type, *column->type))) return;
     if (!column->type || !widens_to(*column->type, type)) {
       throw Error(ErrorKind::definition,
-                  std::format("column `{}` of `{}` has a type that cannot hold every {} value", column->name,
-                              table_.name, name_of(type)),
+                  formatted("column `{}` of `{}` has a type that cannot hold every {} value", column->name, table_.name,
+                            name_of(type)),
                   "rename or drop that column in the warehouse, and the next sync adds and fills it again");
     }
     column->type = type;
@@ -137,7 +137,7 @@ std::vector<Field> all_fields(const TransferTable& table) {
 
 Migration plan_migration(const TransferTable& table, const StoredTable& stored) {
   if (stored.status == Status::foreign) {
-    throw Error(ErrorKind::conflict, std::format("the warehouse has a `{}` that Millrace did not create", table.name),
+    throw Error(ErrorKind::conflict, formatted("the warehouse has a `{}` that Millrace did not create", table.name),
                 "rename or drop it, or give the transfer a `table_prefix`");
   }
   Migration migration = Planner(table, stored).plan();

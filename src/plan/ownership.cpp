@@ -1,8 +1,8 @@
 #include "plan/ownership.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "plan/coverage.h"
 #include "plan/days.h"
 
@@ -52,7 +52,7 @@ std::optional<RowShape> shape_in_the_way(const TableFacts& facts, const RunAccou
 }
 
 std::string describe(RowShape shape) {
-  return std::format("{} ({})", name_of(shape.mode), name_of(shape.aggregation));
+  return formatted("{} ({})", name_of(shape.mode), name_of(shape.aggregation));
 }
 
 std::string shell_word(const std::string& text) {
@@ -83,23 +83,22 @@ bool is_kept(const TableFacts& facts, const std::string& account, const Claim& c
 }
 
 std::string resync_command(const TableFacts& facts) {
-  return std::format("millrace resync {} --table {}", shell_word(facts.transfer.name), shell_word(facts.table.key));
+  return formatted("millrace resync {} --table {}", shell_word(facts.transfer.name), shell_word(facts.table.key));
 }
 
 std::optional<Diagnostic> refusal(const TableFacts& facts, const Intent& intent, const RunAccount& account) {
   const std::string& id = account.account.id;
   if (const auto claim = facts.claims.find(id);
       claim != facts.claims.end() && is_held_by_another(facts, id, claim->second)) {
-    return Diagnostic{.message = std::format("transfer `{}` already loads this account into `{}`",
-                                             claim->second.transfer, facts.table.name),
+    return Diagnostic{.message = formatted("transfer `{}` already loads this account into `{}`", claim->second.transfer,
+                                           facts.table.name),
                       .fix = "take the account out of one of the two transfers, or give one a `table_prefix`"};
   }
   const auto stored = intent.kind == Intent::Kind::remove ? std::nullopt : shape_in_the_way(facts, account);
   if (!stored) return std::nullopt;
-  return Diagnostic{
-      .message = std::format("changing mode or aggregation from {} to {} would double or destroy rows",
-                             describe(*stored), describe(shape_of(facts.table))),
-      .fix = std::format("undo the change, or replace the rows with `{} --remove`", resync_command(facts))};
+  return Diagnostic{.message = formatted("changing mode or aggregation from {} to {} would double or destroy rows",
+                                         describe(*stored), describe(shape_of(facts.table))),
+                    .fix = formatted("undo the change, or replace the rows with `{} --remove`", resync_command(facts))};
 }
 
 }  // namespace millrace::plan

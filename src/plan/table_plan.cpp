@@ -1,8 +1,8 @@
 #include "plan/table_plan.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "plan/account_plan.h"
 #include "plan/caveats.h"
 #include "plan/fingerprint.h"
@@ -50,7 +50,7 @@ void take_on_owed_resync(const TableFacts& facts, TablePlan& plan) {
   } else {
     plan.diagnostics.push_back({Severity::warning,
                                 "a resync was left unfinished, and the table or its accounts have changed since",
-                                std::format("if you still want it, start again with `{}`", resync_command(facts))});
+                                formatted("if you still want it, start again with `{}`", resync_command(facts))});
   }
 }
 
@@ -67,7 +67,7 @@ void plan_claims(const TableFacts& facts, TablePlan& plan) {
       plan.claims.push_back({id, claim.connection, claim.start, claim.transfer});
     } else if (facts.stored.holdings.contains(id)) {
       plan.diagnostics.push_back(
-          {Severity::note, std::format("no transfer loads account {} any more; its rows are kept as they are", id)});
+          {Severity::note, formatted("no transfer loads account {} any more; its rows are kept as they are", id)});
     }
   }
 }

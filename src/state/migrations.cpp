@@ -1,9 +1,9 @@
 #include "state/migrations.h"
 
 #include <array>
-#include <format>
 
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace::state {
 namespace {
@@ -67,11 +67,11 @@ void migrate(Database& database, std::span<const std::string_view> steps) {
     if (version > steps.size()) {
       throw Error(
           ErrorKind::storage,
-          std::format("the workspace's state has format {}, and this Millrace reads up to {}", version, steps.size()),
+          formatted("the workspace's state has format {}, and this Millrace reads up to {}", version, steps.size()),
           "upgrade Millrace");
     }
     for (const std::string_view step : steps.subspan(version)) database.execute_script(std::string(step));
-    database.execute_script(std::format("PRAGMA user_version = {}", steps.size()));
+    database.execute_script(formatted("PRAGMA user_version = {}", steps.size()));
   });
 }
 

@@ -2,9 +2,8 @@
 
 #include <sqlite3.h>
 
-#include <format>
-
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace::state {
 namespace {
@@ -44,7 +43,7 @@ Database::Database(std::filesystem::path file) : file_(std::move(file)), connect
 void Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
   throw Error(ErrorKind::storage,
-              std::format("cannot use the state in {}: {}", file_.string(), sqlite3_errmsg(connection_.get())),
+              formatted("cannot use the state in {}: {}", file_.string(), sqlite3_errmsg(connection_.get())),
               fix_for(code));
 }
 

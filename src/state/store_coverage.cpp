@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "model/json.h"
 #include "state/sqlite_store.h"
 #include "state/stored_time.h"
@@ -17,10 +17,10 @@ Origin origin_at(const Row& row, int first) {
 
 std::vector<Part> select_parts(Database& database, std::string_view condition, const std::string& parameter) {
   std::vector<Part> parts;
-  database.query(std::format("SELECT id, location, table_name, account, first_day, last_day, definition, run_id, "
-                             "fetched_at, fetched_on, settled, answered, row_count, byte_count, diagnostics FROM parts "
-                             "WHERE {} ORDER BY account, first_day",
-                             condition),
+  database.query(formatted("SELECT id, location, table_name, account, first_day, last_day, definition, run_id, "
+                           "fetched_at, fetched_on, settled, answered, row_count, byte_count, diagnostics FROM parts "
+                           "WHERE {} ORDER BY account, first_day",
+                           condition),
                  {parameter}, [&](const Row& row) {
                    parts.push_back({.id = row.text(0),
                                     .target = {row.text(1), row.text(2)},
@@ -57,11 +57,11 @@ Claims SqliteStore::claims(const Target& target) {
 }
 
 void SqliteStore::require_holder(const Target& target, const std::string& account, const std::string& transfer) {
-  const auto holder = database_->query_text(std::format("SELECT transfer FROM claims WHERE {}", kOfAccount),
+  const auto holder = database_->query_text(formatted("SELECT transfer FROM claims WHERE {}", kOfAccount),
                                             {target.location, target.table, account});
   if (holder && holder != transfer) {
     throw Error(ErrorKind::conflict,
-                std::format("transfer `{}` has just claimed account {} of `{}`", *holder, account, target.table),
+                formatted("transfer `{}` has just claimed account {} of `{}`", *holder, account, target.table),
                 "give each account of a table to one transfer only");
   }
 }
@@ -70,7 +70,7 @@ void SqliteStore::take_claims(const Lease& lease, const Target& target, const st
   under_lease(lease, [&] {
     for (const ClaimRequest& request : requests) {
       require_holder(target, request.account, request.expected_holder);
-      database_->execute(std::format("DELETE FROM parts WHERE {} AND transfer <> ?4", kOfAccount),
+      database_->execute(formatted("DELETE FROM parts WHERE {} AND transfer <> ?4", kOfAccount),
                          {target.location, target.table, request.account, lease.transfer()});
       database_->execute(
           "INSERT INTO claims VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (location, table_name, account) DO UPDATE "
@@ -147,16 +147,15 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
   const auto [first, last] = span.days;
   const Parameters days{target.location, target.table, account, stored(first), stored(last)};
   // Keep what sticks out after the new span, cut what sticks out before it, and drop what is left between.
+  database_->execute(formatted("INSERT INTO spans SELECT location, table_name, account, ?5 + 1, last_day, definition, "
+                               "run_id, fetched_at, fetched_on, settled, emptied FROM spans "
+                               "WHERE {} AND first_day <= ?5 AND last_day > ?5",
+                               kOfAccount),
+                     days);
   database_->execute(
-      std::format("INSERT INTO spans SELECT location, table_name, account, ?5 + 1, last_day, definition, "
-                  "run_id, fetched_at, fetched_on, settled, emptied FROM spans "
-                  "WHERE {} AND first_day <= ?5 AND last_day > ?5",
-                  kOfAccount),
-      days);
-  database_->execute(
-      std::format("UPDATE spans SET last_day = ?4 - 1 WHERE {} AND first_day < ?4 AND last_day >= ?4", kOfAccount),
+      formatted("UPDATE spans SET last_day = ?4 - 1 WHERE {} AND first_day < ?4 AND last_day >= ?4", kOfAccount),
       {target.location, target.table, account, stored(first)});
-  database_->execute(std::format("DELETE FROM spans WHERE {} AND first_day BETWEEN ?4 AND ?5", kOfAccount), days);
+  database_->execute(formatted("DELETE FROM spans WHERE {} AND first_day BETWEEN ?4 AND ?5", kOfAccount), days);
   database_->execute(
       "INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
       {target.location, target.table, account, stored(first), stored(last), span.origin.definition, span.origin.run_id,
@@ -165,19 +164,19 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
 
 void SqliteStore::confirm_commit(const PendingCommit& commit, const std::map<std::string, std::vector<Span>>& spans) {
   const auto& [location, table] = commit.target;
-  const std::string forget_spans = std::format("DELETE FROM spans WHERE {}", kOfAccount);
+  const std::string forget_spans = formatted("DELETE FROM spans WHERE {}", kOfAccount);
   database_->transaction([&] {
     if (database_->execute("DELETE FROM pending_commits WHERE id = ?1", {commit.id}) == 0) return;
     database_->execute("DELETE FROM parts WHERE commit_id = ?1", {commit.id});
     for (const auto& account : commit.dropped_accounts) {
       database_->execute(forget_spans, {location, table, account});
-      database_->execute(std::format("DELETE FROM claims WHERE {}", kOfAccount), {location, table, account});
+      database_->execute(formatted("DELETE FROM claims WHERE {}", kOfAccount), {location, table, account});
     }
     for (const auto& [account, added] : spans) {
       if (commit.whole_accounts) {
         const Day start = std::ranges::min(added, {}, &Span::days).days.first;
         database_->execute(forget_spans, {location, table, account});
-        database_->execute(std::format("UPDATE claims SET start_day = ?4 WHERE {}", kOfAccount),
+        database_->execute(formatted("UPDATE claims SET start_day = ?4 WHERE {}", kOfAccount),
                            {location, table, account, stored(start)});
       }
       for (const Span& span : added) overlay(commit.target, account, span);

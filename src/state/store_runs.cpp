@@ -1,8 +1,7 @@
 #include <fcntl.h>
 
-#include <format>
-
 #include "base/file.h"
+#include "base/format.h"
 #include "base/hashing.h"
 #include "model/json.h"
 #include "state/migrations.h"
@@ -81,7 +80,7 @@ void SqliteStore::under_lease(const Lease& lease, const std::function<void()>& w
   database_->transaction([&] {
     if (!database_->query_text("SELECT 1 FROM leases WHERE transfer = ?1 AND epoch = ?2",
                                {lease.transfer(), lease.fence().epoch})) {
-      throw Error(ErrorKind::conflict, std::format("a later run has taken over transfer `{}`", lease.transfer()),
+      throw Error(ErrorKind::conflict, formatted("a later run has taken over transfer `{}`", lease.transfer()),
                   "see `millrace runs` for its outcome");
     }
     work();

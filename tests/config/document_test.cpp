@@ -2,8 +2,8 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "fixture.h"
 #include "support/temp_dir.h"
 
@@ -79,7 +79,7 @@ TEST(DefinitionsFile, KeepsOddCharactersThatAreMeant) {
 
 TEST(Syntax, ErrorsHaveAUsefulFixAndQuoteNothing) {
   const auto connection = [](std::string_view line) {
-    return std::format("connections:\n  c:\n    platform: acme\n    {}\n    version: v3\n", line);
+    return formatted("connections:\n  c:\n    platform: acme\n    {}\n    version: v3\n", line);
   };
   expect_mistake(replaced(kExample, "\"${TOKEN}\"", "${TOKEN}"), 9, "needs quotes", "\"${NAME}\"");
   expect_mistake(replaced(kExample, "actions.purchase]", "actions.purchase"), 17, "`[` is not closed");
@@ -128,8 +128,8 @@ TEST(Limits, RefuseBombsCyclesAndDeepNesting) {
   std::string bomb = "a0: &a0 [x, x]";
   std::string chain = "a0: &a0 [x]";
   for (int level = 1; level < 40; ++level) {
-    bomb += std::format(", a{0}: &a{0} [*a{1}, *a{1}]", level, level - 1);
-    chain += std::format(", a{0}: &a{0} [*a{1}]", level, level - 1);
+    bomb += formatted(", a{0}: &a{0} [*a{1}, *a{1}]", level, level - 1);
+    chain += formatted(", a{0}: &a{0} [*a{1}]", level, level - 1);
   }
   expect_mistake("{" + bomb + "}", 1, "more than 200,000 values");
   expect_mistake("[&a " + repeated("x", 100'000) + repeated(", *a", 100) + "]", 1, "8,388,608 bytes");
@@ -146,16 +146,16 @@ TEST(Limits, StopAfterFiveHundredMistakes) {
 
 TEST(Limits, RefuseEndlessCopiesOfATable) {
   std::string accounts;
-  for (int account = 0; account < 700; ++account) accounts += std::format("{}: {{options: }}, ", account);
-  const std::string filter = std::format("{{field: age, op: equals, value: {}}}", repeated("x", 100'000));
+  for (int account = 0; account < 700; ++account) accounts += formatted("{}: {{options: }}, ", account);
+  const std::string filter = formatted("{{field: age, op: equals, value: {}}}", repeated("x", 100'000));
   expect_mistake(with_table("preset: daily, filters: " + filter, "accounts: {" + accounts + "}"), 0, "too many tables");
 }
 
 TEST(Limits, AllowManyAccountsAndTables) {
   std::string yaml = "connections: {c: {platform: acme}}\ntable_groups:\n  g:\n    platform: acme\n    tables:\n";
-  for (int table = 0; table < 200; ++table) yaml += std::format("      t{}: {{preset: campaigns}}\n", table);
+  for (int table = 0; table < 200; ++table) yaml += formatted("      t{}: {{preset: campaigns}}\n", table);
   yaml += "transfers:\n  x: {connection: c, table_group: g, accounts: [";
-  for (int account = 0; account < 500; ++account) yaml += std::format("act_{}, ", account);
+  for (int account = 0; account < 500; ++account) yaml += formatted("act_{}, ", account);
   yaml += "]}\n";
   const auto transfer = valid(yaml).transfers.at(0);
   EXPECT_EQ(transfer.tables.size(), 200);

@@ -2,17 +2,17 @@
 
 #include <gmock/gmock.h>
 
-#include <format>
 #include <map>
 
+#include "base/format.h"
 #include "config/history_text.h"
 #include "made_up_platform.h"
 
 namespace millrace {
 
 void PrintTo(const Diagnostic& diagnostic, std::ostream* out) {
-  *out << std::format("{} on line {}: {}; {}", name_of(diagnostic.severity), diagnostic.line, diagnostic.message,
-                      diagnostic.fix);
+  *out << formatted("{} on line {}: {}; {}", name_of(diagnostic.severity), diagnostic.line, diagnostic.message,
+                    diagnostic.fix);
 }
 
 }  // namespace millrace
@@ -45,9 +45,9 @@ std::vector<DestinationType> destination_types() {
 
 std::string describe(const Query& query) {
   std::string text =
-      std::format("{} {} {} {}", query.report, field_ids(query), name_of(query.aggregation), query.options);
+      formatted("{} {} {} {}", query.report, field_ids(query), name_of(query.aggregation), query.options);
   for (const Filter& filter : query.local_filters) {
-    for (const auto& [field, op, values] : filter.any) text += std::format(" {} {} {}", field, name_of(op), values);
+    for (const auto& [field, op, values] : filter.any) text += formatted(" {} {} {}", field, name_of(op), values);
     text += ";";
   }
   return text;
@@ -55,13 +55,13 @@ std::string describe(const Query& query) {
 
 std::string describe(const TransferDefinition& transfer) {
   const auto& [kind, hours, weekday, day, time] = transfer.schedule;
-  std::string text = std::format("{} {} {} {} {} {} {} {} {} {}\n", transfer.name, transfer.connections,
-                                 transfer.accounts.listed.value_or(Texts{"all"}), transfer.accounts.excluded,
-                                 transfer.destination, std::to_underlying(kind), hours, weekday, day, time);
+  std::string text = formatted("{} {} {} {} {} {} {} {} {} {}\n", transfer.name, transfer.connections,
+                               transfer.accounts.listed.value_or(Texts{"all"}), transfer.accounts.excluded,
+                               transfer.destination, std::to_underlying(kind), hours, weekday, day, time);
   for (const auto& table : transfer.tables) {
-    text += std::format("  {} {} {} {} {} {}\n", table.name, name_of(table.mode), table.refresh_window,
-                        config::to_text(table.history), table.column_names, describe(table.query));
-    for (const auto& [id, query] : table.account_queries) text += std::format("    {} {}\n", id, describe(query));
+    text += formatted("  {} {} {} {} {} {}\n", table.name, name_of(table.mode), table.refresh_window,
+                      config::to_text(table.history), table.column_names, describe(table.query));
+    for (const auto& [id, query] : table.account_queries) text += formatted("    {} {}\n", id, describe(query));
   }
   return text;
 }
@@ -136,18 +136,18 @@ void expect_mistake(std::string_view yaml, int line, std::string_view cause, std
 }
 
 std::string with_transfer(std::string_view keys) {
-  return std::format("connections: {{c: {{platform: acme}}}}\ntransfers:\n  x: {{connection: c, {}}}\n", keys);
+  return formatted("connections: {{c: {{platform: acme}}}}\ntransfers:\n  x: {{connection: c, {}}}\n", keys);
 }
 
 std::string with_table(std::string_view keys, std::string_view overrides) {
-  return std::format(R"(connections: {{c: {{platform: acme}}}}
+  return formatted(R"(connections: {{c: {{platform: acme}}}}
 table_groups: {{g: {{platform: acme, tables: {{
   t: {{{}}} }}}}}}
 transfers:
   x: {{connection: c, table_group: g, tables: {{
     t: {{{}}} }}}}
 )",
-                     keys, overrides);
+                   keys, overrides);
 }
 
 TransferTable table_of(std::string_view keys, std::string_view overrides) {
@@ -163,10 +163,10 @@ Texts field_ids(const Query& query) {
 std::string describe(const Definitions& definitions) {
   std::string text;
   for (const auto& each : definitions.connections) {
-    text += std::format("{} {} {}\n", each.name, each.platform->info().id, each.settings);
+    text += formatted("{} {} {}\n", each.name, each.platform->info().id, each.settings);
   }
   for (const auto& each : definitions.destinations) {
-    text += std::format("{} {} {} {} {}\n", each.name, each.type, each.settings, each.location, each.timezone->name());
+    text += formatted("{} {} {} {} {}\n", each.name, each.type, each.settings, each.location, each.timezone->name());
   }
   for (const auto& transfer : definitions.transfers) text += describe(transfer);
   return text;

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "fixture.h"
 
 namespace millrace::testing {
@@ -12,15 +11,15 @@ using ::testing::FieldsAre;
 using ::testing::HasSubstr;
 
 std::string with_connection(std::string_view keys) {
-  return std::format("connections:\n  c: {{platform: acme, {}}}", keys);
+  return formatted("connections:\n  c: {{platform: acme, {}}}", keys);
 }
 
 std::string with_destination(std::string_view keys) {
-  return std::format("destinations:\n  d: {{{}}}", keys);
+  return formatted("destinations:\n  d: {{{}}}", keys);
 }
 
 std::string value_of(std::string_view key, std::string_view text) {
-  return setting(valid(with_connection(std::format("{}: '{}'", key, text))).connections.at(0).settings, key);
+  return setting(valid(with_connection(formatted("{}: '{}'", key, text))).connections.at(0).settings, key);
 }
 
 TEST(Connection, HasItsSettingsAndDefaults) {
@@ -83,10 +82,10 @@ TEST(BaseUrl, HasOneSpelling) {
 
 TEST(BaseUrl, RefusesWhatCouldLeakCredentials) {
   const auto expect_refused = [](std::string_view url, std::string_view cause) {
-    expect_mistake(with_connection(std::format("base_url: '{}'", url)), 2, cause);
+    expect_mistake(with_connection(formatted("base_url: '{}'", url)), 2, cause);
   };
   for (const auto* host : {"example.com", "127.0.0.1.example.com", "localhost.example.com", "128.0.0.1", "[::2]"}) {
-    expect_refused(std::format("http://{}", host), "unencrypted");
+    expect_refused(formatted("http://{}", host), "unencrypted");
   }
   expect_refused("http://127.0.0.1@example.com", "user name");
   expect_refused("https://me:s3cr3t@example.com", "user name");

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "config/history_text.h"
 #include "fixture.h"
 
@@ -15,7 +14,7 @@ using ::testing::HasSubstr;
 using Names = std::map<std::string, std::string>;
 
 std::string with_filters(std::string_view filters) {
-  return with_table(std::format("preset: daily, filters: {}", filters));
+  return with_table(formatted("preset: daily, filters: {}", filters));
 }
 
 std::vector<Filter> filters_of(std::string_view filters) {
@@ -157,7 +156,7 @@ TEST(Columns, MayBeRenamedAndSwapped) {
 
 TEST(Columns, MistakesAreNamed) {
   const auto expect = [](std::string_view columns, std::string_view cause, std::string_view fix = {}) {
-    expect_mistake(with_table(std::format("preset: daily, columns: {{{}}}", columns)), 3, cause, fix);
+    expect_mistake(with_table(formatted("preset: daily, columns: {{{}}}", columns)), 3, cause, fix);
   };
   expect("reach: people", "not a field of this table");
   expect("spend: Total Cost", "cannot be the name", "`total_cost`");

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "config/schedule_text.h"
 #include "fixture.h"
 
@@ -19,7 +18,7 @@ TransferDefinition transfer_of(std::string_view keys) {
 
 // The transfers `a`, on line 7, and `b`, on line 8, start with the same connection, group and destination.
 std::string with_two_transfers(std::string_view a, std::string_view b) {
-  return std::format(R"(connections: {{c: {{platform: acme}}, c2: {{platform: acme}}, z: {{platform: zenith}}}}
+  return formatted(R"(connections: {{c: {{platform: acme}}, c2: {{platform: acme}}, z: {{platform: zenith}}}}
 destinations: {{d: {{type: file}}, same: {{type: file, schema: main}}, other: {{type: file, schema: other}}}}
 table_groups: {{g: {{platform: acme, tables: {{t: {{preset: daily}}}}}}, z: {{platform: zenith, tables: {{t: {{preset: daily}}}}}},
   longer: {{platform: acme, tables: {{t: {{preset: daily, history: all, metrics: [clicks, spend]}}}}}},
@@ -27,7 +26,7 @@ table_groups: {{g: {{platform: acme, tables: {{t: {{preset: daily}}}}}}, z: {{pl
 transfers:
   a: {{<<: &base {{connection: c, table_group: g, destination: d}}, {}}}
   b: {{<<: *base, {}}})",
-                     a, b);
+                   a, b);
 }
 
 Diagnostics readiness_of(std::string_view a, std::string_view b) {
@@ -202,8 +201,8 @@ TEST(Schedule, MistakesAreNamed) {
 TEST(TableNames, MustSuitAWarehouse) {
   const auto with_tables = [](std::string_view first, std::string_view second = "other") {
     return with_transfer("table_group: g") +
-           std::format("table_groups: {{g: {{platform: acme, tables: {{{}: &t {{preset: daily}}, {}: *t}}}}}}", first,
-                       second);
+           formatted("table_groups: {{g: {{platform: acme, tables: {{{}: &t {{preset: daily}}, {}: *t}}}}}}", first,
+                     second);
   };
   EXPECT_EQ(valid(with_tables("Ads")).transfers.at(0).tables.at(0).name, "ads");
   expect_mistake(with_tables("Ad Daily"), 4, "cannot be the name of a table", "`ad_daily`");

@@ -3,10 +3,10 @@
 #include <arrow/record_batch.h>
 #include <gmock/gmock.h>
 
-#include <format>
 #include <random>
 #include <thread>
 
+#include "base/format.h"
 #include "base/hashing.h"
 #include "engine/batch_builder.h"
 #include "model/naming.h"
@@ -239,9 +239,9 @@ TEST_P(DestinationSuite, TheLatestViewShowsEachAccountsNewestSnapshotEvenIfEmpty
 TEST_P(DestinationSuite, TellsItsOwnTablesFromOthers) {
   Ads ads{*fixture};
   for (const std::string kind : {"TABLE", "VIEW"}) {
-    fixture->tamper(std::format("CREATE {} ads AS SELECT 1 AS mine", kind));
+    fixture->tamper(formatted("CREATE {} ads AS SELECT 1 AS mine", kind));
     EXPECT_EQ(ads.describe().status, Status::foreign);
-    fixture->tamper(std::format("DROP {} ads", kind));
+    fixture->tamper(formatted("DROP {} ads", kind));
   }
   fixture->tamper("CREATE VIEW ads_latest AS SELECT 1 AS mine");
   ads.table.mode = Mode::full_append;
@@ -306,7 +306,7 @@ TEST_P(DestinationSuite, RandomCommitsAgreeWithAList) {
     ads.load(scope, added);
     model.append_range(added);
     Rows expected;
-    for (const Cells& row : model) expected.push_back(std::format("{} {} {}", *row[0], *row[1], *row[2]));
+    for (const Cells& row : model) expected.push_back(formatted("{} {} {}", *row[0], *row[1], *row[2]));
     std::ranges::sort(expected);
     ASSERT_EQ(ads.rows(), expected) << "step " << step;
   }

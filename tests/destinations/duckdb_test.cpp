@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <format>
-
+#include "base/format.h"
 #include "destination_suite.h"
 #include "destinations/duckdb/duckdb_destination.h"
 #include "support/fake_clock.h"
@@ -20,10 +19,9 @@ class DuckDbFixture final : public DestinationFixture {
   Destination& destination() override { return *destination_; }
   void tamper(const std::string& sql) override { sorted_rows(*destination_->open(Access::write, {}), sql); }
   std::string description_of(const std::string& table, const std::string& column) override {
-    return sorted_rows(
-               *destination_->open(Access::read, {}),
-               std::format("SELECT comment FROM duckdb_columns() WHERE table_name = '{}' AND column_name = '{}'", table,
-                           column))
+    return sorted_rows(*destination_->open(Access::read, {}),
+                       formatted("SELECT comment FROM duckdb_columns() WHERE table_name = '{}' AND column_name = '{}'",
+                                 table, column))
         .at(0);
   }
 
@@ -67,7 +65,7 @@ TEST(DuckDb, AQueryCannotWriteOverTheWarehouse) {
   };
   for (const char* file : {"warehouse.duckdb", "warehouse.duckdb.wal"}) {
     EXPECT_THROW(
-        read(std::format("COPY t TO '{}' (FORMAT csv, USE_TMP_FILE false)", (fixture.folder.path() / file).string())),
+        read(formatted("COPY t TO '{}' (FORMAT csv, USE_TMP_FILE false)", (fixture.folder.path() / file).string())),
         Error);
   }
   EXPECT_EQ(read("FROM t"), Rows{"7"});
@@ -83,7 +81,7 @@ TEST(DuckDb, AQueryCannotReachOtherFiles) {
   DuckDbFixture fixture("warehouse.duckdb", "main");
   fixture.folder.write("secret.csv", "a\n1\n");
   const auto warehouse = fixture.destination().open(Access::read, {});
-  EXPECT_THROW(sorted_rows(*warehouse, std::format("FROM '{}/secret.csv'", fixture.folder.path().string())), Error);
+  EXPECT_THROW(sorted_rows(*warehouse, formatted("FROM '{}/secret.csv'", fixture.folder.path().string())), Error);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "base/format.h"
 #include "harness/matchers.h"
 #include "reference_model.h"
 
@@ -42,7 +43,7 @@ class RandomHistory : public ::testing::TestWithParam<int> {
     const std::string account = random_account();
     const Day day = recent_day();
     const int change = roll(11);
-    story_ += std::format("change {} ({}, {}); ", change, account, to_text(day));
+    story_ += formatted("change {} ({}, {}); ", change, account, to_text(day));
     switch (change) {
       case 0: return scene_.meta.restate(account, {day, day + Days(roll(5))});
       case 1: choices_.history = 1 + roll(45); return;
@@ -85,22 +86,22 @@ class RandomHistory : public ::testing::TestWithParam<int> {
   }
 
   void write_definitions() {
-    const std::string keys = std::format(
+    const std::string keys = formatted(
         "dimensions: [date, ad_id], metrics: [spend, actions.purchase{}], history: {} days, "
         "filters: [{{field: spend, op: gte, value: {}}}]",
         choices_.clicks ? ", clicks" : "", choices_.history, choices_.least_spend);
     scene_.define_transfers(
-        std::format("days: {{{0}}}, weeks: {{{0}, aggregation: weekly}}, fresh: {{{0}}}, log: {{{0}}}, daily: {{{0}}}",
-                    keys),
-        {{transfer_, std::format("refresh_window: {}, exclude: [{}], tables: {{fresh: {{mode: full_refresh}}, "
-                                 "log: {{mode: full_append}}, daily: {{mode: daily_snapshot}}}}",
-                                 choices_.window, join(excluded_, ", "))}});
+        formatted("days: {{{0}}}, weeks: {{{0}, aggregation: weekly}}, fresh: {{{0}}}, log: {{{0}}}, daily: {{{0}}}",
+                  keys),
+        {{transfer_, formatted("refresh_window: {}, exclude: [{}], tables: {{fresh: {{mode: full_refresh}}, "
+                               "log: {{mode: full_append}}, daily: {{mode: daily_snapshot}}}}",
+                               choices_.window, join(excluded_, ", "))}});
   }
 
   // A run that is disturbed and then repeated must end as one that was not disturbed.
   void disturb(const Intent& intent) {
     const int disturbance = roll(4);
-    story_ += std::format("disturbance {}; ", disturbance);
+    story_ += formatted("disturbance {}; ", disturbance);
     if (disturbance == 0) scene_.before_commit = break_warehouse;
     if (disturbance == 1) scene_.after_commit = break_warehouse;
     if (disturbance == 2) {
@@ -115,7 +116,7 @@ class RandomHistory : public ::testing::TestWithParam<int> {
   }
 
   void run(const Intent& intent, bool may_fail) {
-    story_ += std::format("\n{} at {}: ", name_of(intent.kind), to_text(scene_.clock.now()));
+    story_ += formatted("\n{} at {}: ", name_of(intent.kind), to_text(scene_.clock.now()));
     write_definitions();
     const std::string denied = may_fail && roll(5) == 0 ? std::to_string(2 + roll(2)) : "";
     if (may_fail && denied.empty() && roll(3) == 0) disturb(intent);
@@ -148,10 +149,9 @@ class RandomHistory : public ::testing::TestWithParam<int> {
       const auto stored = [&](const std::string& source) {
         if (columns.empty()) return Rows();
         return sorted_rows(
-            *warehouse,
-            std::format("SELECT _detrics_account_id, date, ad_id, spend * 100, actions_purchase, "
-                        "{} FROM {}",
-                        std::ranges::contains(columns, "clicks", &Column::name) ? "clicks" : "NULL", source));
+            *warehouse, formatted("SELECT _detrics_account_id, date, ad_id, spend * 100, actions_purchase, "
+                                  "{} FROM {}",
+                                  std::ranges::contains(columns, "clicks", &Column::name) ? "clicks" : "NULL", source));
       };
       EXPECT_EQ(stored(name), table.rows()) << name << story_;
       if (name == "log" || name == "daily") {

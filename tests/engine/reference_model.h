@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <format>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 
+#include "base/format.h"
 #include "harness/scene.h"
 
 // What a warehouse should hold, worked out day by day from the sandbox's truth. It shares no logic with the engine, and
@@ -108,8 +108,8 @@ class Table {
     Answer answer{.empty = by_ad.empty()};
     for (const auto& [ad, sums] : by_ad) {
       if (sums.spend_cents < choices.least_spend * 100L) continue;
-      answer.rows.push_back(std::format("{} {:%F} {} {} {} {}", account, day, ad, sums.spend_cents, sums.purchases,
-                                        choices.clicks ? std::to_string(sums.clicks) : "NULL"));
+      answer.rows.push_back(formatted("{} {:%F} {} {} {} {}", account, day, ad, sums.spend_cents, sums.purchases,
+                                      choices.clicks ? std::to_string(sums.clicks) : "NULL"));
     }
     return answer;
   }

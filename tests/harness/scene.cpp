@@ -1,8 +1,7 @@
 #include "harness/scene.h"
 
-#include <format>
-
 #include "app/requests.h"
+#include "base/format.h"
 
 namespace millrace::testing {
 namespace {
@@ -46,7 +45,7 @@ class WatchedDestination final : public Destination {
 
 void append(std::string& text, const Diagnostics& diagnostics, const std::string& subject) {
   for (const auto& [severity, message, fix, line] : diagnostics) {
-    text += std::format("{} {}: {} ({})\n", name_of(severity), subject, message, fix);
+    text += formatted("{} {}: {} ({})\n", name_of(severity), subject, message, fix);
   }
 }
 
@@ -68,12 +67,12 @@ void Scene::define(const std::string& tables, const std::string& keys) {
 
 void Scene::define_transfers(const std::string& tables,
                              const std::vector<std::pair<std::string, std::string>>& transfers) {
-  std::string yaml = std::format(
+  std::string yaml = formatted(
       "connections:\n  meta: {{platform: meta_ads, access_token: {}, base_url: \"{}\"}}\n"
       "table_groups:\n  g: {{platform: meta_ads, tables: {{{}}}}}\ntransfers:\n",
       meta.token(), meta.url(), tables);
   for (const auto& [name, keys] : transfers)
-    yaml += std::format("  {}: {{connection: meta, table_group: g, {}}}\n", name, keys);
+    yaml += formatted("  {}: {{connection: meta, table_group: g, {}}}\n", name, keys);
   folder.write("millrace.yaml", yaml);
 }
 

@@ -9,6 +9,7 @@
 #include <latch>
 #include <thread>
 
+#include "base/format.h"
 #include "failure.h"
 #include "support/temp_dir.h"
 
@@ -47,7 +48,7 @@ class Serving {
   ~Serving() { server_.stop(); }
 
   [[nodiscard]] std::string url(std::string_view scheme = "http") const {
-    return std::format("{}://127.0.0.1:{}/", scheme, port_);
+    return formatted("{}://127.0.0.1:{}/", scheme, port_);
   }
 
  private:
@@ -80,7 +81,7 @@ TEST_F(CurlTransportTest, SendsQueriesAndFormsOverOneConnection) {
   serve([](In in, Out out) {
     out.status = 202;
     out.set_header("X-Port", std::to_string(in.remote_port));
-    out.body = std::format("{} {} {}", in.method, in.get_param_value("q"), in.get_header_value("X-Key"));
+    out.body = formatted("{} {} {}", in.method, in.get_param_value("q"), in.get_header_value("X-Key"));
   });
   request.parameters = {{"q", "a&b=[ü] +%"}};
   request.headers = {{"X-Key", "k"}};
@@ -90,7 +91,7 @@ TEST_F(CurlTransportTest, SendsQueriesAndFormsOverOneConnection) {
     request.method = method;
     transport.send(request, response, {});
     EXPECT_EQ(response.status, 202);
-    EXPECT_EQ(response.body, std::format("{} a&b=[ü] +% k", method == Method::get ? "GET" : "POST"));
+    EXPECT_EQ(response.body, formatted("{} a&b=[ü] +% k", method == Method::get ? "GET" : "POST"));
     ports.emplace(response.header("x-port"));
   }
   EXPECT_THAT(ports, ::testing::ElementsAre(::testing::Ne("")));

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include <format>
 #include <string>
 
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace::testing {
 
@@ -14,13 +14,13 @@ std::string failure_of(const auto& action) {
   try {
     action();
   } catch (const Error& error) {
-    return std::format("{}: {}; {}", name_of(error.kind()), error.what(), error.fix());
+    return formatted("{}: {}; {}", name_of(error.kind()), error.what(), error.fix());
   }
   return "no error";
 }
 
 inline auto is_failure(ErrorKind kind, const std::string& words = {}) {
-  return ::testing::AllOf(::testing::StartsWith(std::format("{}: ", name_of(kind))), ::testing::HasSubstr(words));
+  return ::testing::AllOf(::testing::StartsWith(formatted("{}: ", name_of(kind))), ::testing::HasSubstr(words));
 }
 
 }  // namespace millrace::testing

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <array>
-#include <format>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "graph_client.h"
 
 namespace millrace::sandbox {
@@ -124,8 +124,7 @@ TEST_F(Figures, PeriodsCountFromSinceAndAreClipped) {
   };
   EXPECT_THAT(periods("7"), ElementsAre("2026-02-25 2026-03-03", "2026-03-04 2026-03-05"));
   EXPECT_THAT(periods("monthly"), ElementsAre("2026-02-25 2026-02-28", "2026-03-01 2026-03-05"));
-  const auto two =
-      std::format("[{},{}]", time_range("2026-03-13", "2026-03-14"), time_range("2026-03-15", "2026-03-16"));
+  const auto two = formatted("[{},{}]", time_range("2026-03-13", "2026-03-14"), time_range("2026-03-15", "2026-03-16"));
   const auto rows = report({{"time_ranges", two}, {"time_increment", "1"}});
   EXPECT_EQ(rows.size(), 2);
   EXPECT_EQ(sum_of(rows), sum_of(report({})));

@@ -3,9 +3,9 @@
 #include <httplib.h>
 
 #include <cmath>
-#include <format>
 #include <stdexcept>
 
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace::sandbox {
@@ -58,7 +58,7 @@ std::vector<json> GraphClient::rows(const std::string& path, TextMap params) {
   std::vector<json> all;
   while (true) {
     const auto answer = get(path, params);
-    if (answer.status != 200) throw std::runtime_error(std::format("HTTP {}: {}", answer.status, answer.text));
+    if (answer.status != 200) throw std::runtime_error(formatted("HTTP {}: {}", answer.status, answer.text));
     const auto body = answer.body();
     all.insert(all.end(), body.at("data").begin(), body.at("data").end());
     if (!body.contains("/paging/next"_json_pointer)) return all;

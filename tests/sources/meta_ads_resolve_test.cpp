@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "sources/meta_ads/platform.h"
 
 namespace millrace::meta_ads {
@@ -33,7 +33,7 @@ Resolved resolve(const Names& dimensions, const Names& metrics, const std::vecto
                                                  .options = {{"attribution_windows", windows}}},
                                                 problems)};
   for (const auto& [said, subject] : problems) {
-    resolved.problems.push_back(std::format("{} {}: {}; {}", name_of(said.severity), subject, said.message, said.fix));
+    resolved.problems.push_back(formatted("{} {}: {}; {}", name_of(said.severity), subject, said.message, said.fix));
   }
   return resolved;
 }
@@ -156,7 +156,7 @@ TEST(MetaAdsResolve, AFinerFilterThatMetaCannotApplyAsksForItsDimension) {
        {where("ad_name", FilterOp::matches, {"a"}), where("ad_id", FilterOp::contains, {"1"}),
         where("country", FilterOp::equals, {"FR"}), where("date", FilterOp::gt, {"2026-01-01"}), either}) {
     EXPECT_THAT(resolve({"campaign_id"}, {"spend"}, {filter}).problems,
-                only_problem("error", std::format("add `{}` to the dimensions", filter.any.back().field)));
+                only_problem("error", formatted("add `{}` to the dimensions", filter.any.back().field)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 #include <thread>
 
+#include "base/format.h"
 #include "model/naming.h"
 
 namespace millrace::testing {
@@ -152,7 +153,7 @@ TEST_P(SourceSuite, WhatTheSinkThrowsPassesThrough) {
   for (const ErrorKind kind : {ErrorKind::transient, ErrorKind::too_large}) {
     sink.after_row = [&] { throw Error(kind, "from the sink"); };
     const auto text = failure_of([&] { source->read({.query = query, .account = account, .days = one_day}, sink); });
-    EXPECT_EQ(text, std::format("{}: from the sink; ", name_of(kind)));
+    EXPECT_EQ(text, formatted("{}: from the sink; ", name_of(kind)));
   }
   EXPECT_EQ(fixture->calls(), 2);
 }

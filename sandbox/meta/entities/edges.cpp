@@ -1,10 +1,10 @@
 #include "sandbox/meta/entities/edges.h"
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/format.h"
 #include "base/keywords.h"
 #include "sandbox/meta/entities/nodes.h"
 #include "sandbox/meta/graph/filters.h"
@@ -122,7 +122,7 @@ bool wants_total(const Request& request) {
 }
 
 std::string summary(std::size_t total) {
-  return std::format(R"(,"summary":{{"total_count":{}}})", total);
+  return formatted(R"(,"summary":{{"total_count":{}}})", total);
 }
 
 }  // namespace

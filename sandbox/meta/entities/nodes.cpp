@@ -1,8 +1,8 @@
 #include "sandbox/meta/entities/nodes.h"
 
-#include <format>
 #include <nlohmann/json.hpp>
 
+#include "base/format.h"
 #include "base/hashing.h"
 #include "base/text.h"
 #include "sandbox/meta/insights/fields.h"
@@ -64,7 +64,7 @@ const std::chrono::time_zone& zone_of(const NodeSource& source) {
 
 // 2026-12-01T09:30:00-0800
 std::string local_time(const std::chrono::time_zone& zone, std::chrono::sys_seconds time) {
-  return std::format("{:%FT%T%z}", std::chrono::zoned_time(&zone, time));
+  return formatted("{:%FT%T%z}", std::chrono::zoned_time(&zone, time));
 }
 
 json describe_account(const NodeSource& source) {
@@ -159,7 +159,7 @@ json describe_ad(const NodeSource& source) {
 json describe_creative(const NodeSource& source) {
   const auto& ad = source.lineage.ad;
   const auto signed_url = [&](std::string_view size) {
-    return std::format("https://cdn.example/{}_{}.jpg?oh={}&oe=6B2F41C0", ad.id, size, random_uuid());
+    return formatted("https://cdn.example/{}_{}.jpg?oh={}&oe=6B2F41C0", ad.id, size, random_uuid());
   };
   const std::string body = "Made for long days outside.\nFree returns for 60 days 🌲";
   const json call_to_action{{"type", "SHOP_NOW"}, {"value", {{"link", kShopUrl}}}};
@@ -173,7 +173,7 @@ json describe_creative(const NodeSource& source) {
             {"call_to_action_type", "SHOP_NOW"},
             {"url_tags", "utm_source=facebook&utm_campaign={{campaign.name}}"},
             {"object_type", ad.delivery.video ? "VIDEO" : "SHARE"},
-            {"effective_object_story_id", std::format("{}_{}", kPageId, ad.id)},
+            {"effective_object_story_id", formatted("{}_{}", kPageId, ad.id)},
             {"thumbnail_url", signed_url("64")},
             {"object_story_spec", {{"page_id", kPageId}}}};
   if (ad.delivery.video) {

@@ -1,8 +1,8 @@
 #include "sandbox/meta/graph/filters.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "base/keywords.h"
 #include "base/text.h"
 #include "sandbox/meta/graph/refusal.h"
@@ -15,7 +15,7 @@ void check_operator(const FilterClause& clause, const Names& allowed) {
   const bool takes_list = clause.op.ends_with("IN_RANGE") || clause.op == "IN" || clause.op == "NOT_IN";
   if (takes_list != clause.is_list || clause.values.empty()) {
     throw Refusal(invalid_parameter(
-        std::format("Filtering operator {} needs {}", clause.op, takes_list ? "a non-empty array" : "a single value")));
+        formatted("Filtering operator {} needs {}", clause.op, takes_list ? "a non-empty array" : "a single value")));
   }
 }
 
@@ -29,7 +29,7 @@ std::pair<std::string_view, bool> split_negation(std::string_view op) {
 
 GraphError unsupported_filter(const FilterClause& clause) {
   return invalid_parameter(
-      std::format("Filtering field '{}' with operation '{}' is not supported", clause.field, to_lower(clause.op)));
+      formatted("Filtering field '{}' with operation '{}' is not supported", clause.field, to_lower(clause.op)));
 }
 
 ObjectFilter::ObjectFilter(FilterClause clause, Level level, std::string attribute)
@@ -82,7 +82,7 @@ void check_number_clause(const FilterClause& clause) {
   const auto is_number = [](const std::string& text) { return parse_number<double>(text).has_value(); };
   if (!std::ranges::all_of(clause.values, is_number) || (clause.is_list && clause.values.size() != 2)) {
     throw Refusal(
-        invalid_parameter(std::format("Filtering field '{}' needs a number, or two for a range", clause.field)));
+        invalid_parameter(formatted("Filtering field '{}' needs a number, or two for a range", clause.field)));
   }
 }
 

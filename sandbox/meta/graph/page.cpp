@@ -1,8 +1,8 @@
 #include "sandbox/meta/graph/page.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "sandbox/kit/json_text.h"
 #include "sandbox/kit/loopback_server.h"
@@ -34,7 +34,7 @@ Page::Cursor Page::Cursor::parse(const std::string& text) {
 }
 
 std::string Page::Cursor::text() const {
-  return std::format("MZ{}Z{}ZD", position, page);
+  return formatted("MZ{}Z{}ZD", position, page);
 }
 
 Page::Page(const Request& request, Faults& faults)
@@ -64,7 +64,7 @@ std::string Page::link_to(const Cursor& cursor) const {
   params["after"] = cursor.text();
   const auto origin =
       suffers<ForeignNextLink>() ? std::get<ForeignNextLink>(*fault_).origin : "http://" + request_.header("host");
-  return std::format("{}{}?{}", origin, request_.path, to_query_string(params));
+  return formatted("{}{}?{}", origin, request_.path, to_query_string(params));
 }
 
 std::string Page::finish(std::string_view extra) {
@@ -72,7 +72,7 @@ std::string Page::finish(std::string_view extra) {
   text_ += ']';
   if (size_ > 0 || has_next) {
     const auto after = suffers<PagingLoop>() ? cursor_ : Cursor{.position = end_, .page = cursor_.page + 1};
-    text_ += std::format(R"(,"paging":{{"cursors":{{"before":"{}","after":"{}"}})", cursor_.text(), after.text());
+    text_ += formatted(R"(,"paging":{{"cursors":{{"before":"{}","after":"{}"}})", cursor_.text(), after.text());
     if (has_next) text_ += R"(,"next":)" + json_string(link_to(after));
     text_ += '}';
   }

@@ -1,9 +1,9 @@
 #include "sandbox/meta/graph/params.h"
 
 #include <algorithm>
-#include <format>
 #include <nlohmann/json.hpp>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "sandbox/meta/graph/refusal.h"
 
@@ -14,14 +14,14 @@ using nlohmann::json;
 
 json parse_array(std::string_view text, std::string_view param) {
   auto parsed = json::parse(text, nullptr, false);
-  if (!parsed.is_array()) throw Refusal(invalid_parameter(std::format("param {} must be an array", param)));
+  if (!parsed.is_array()) throw Refusal(invalid_parameter(formatted("param {} must be an array", param)));
   return parsed;
 }
 
 std::string scalar_text(const json& value, std::string_view param) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number()) return value.dump();
-  throw Refusal(invalid_parameter(std::format("param {} must hold strings or numbers", param)));
+  throw Refusal(invalid_parameter(formatted("param {} must hold strings or numbers", param)));
 }
 
 Names scalar_texts(const json& list, std::string_view param) {
@@ -32,7 +32,7 @@ Names scalar_texts(const json& list, std::string_view param) {
 
 json member(const json& object, const std::string& key, std::string_view param) {
   if (!object.contains(key)) {
-    throw Refusal(invalid_parameter(std::format("param {} must be a JSON object with the key {}", param, key)));
+    throw Refusal(invalid_parameter(formatted("param {} must be a JSON object with the key {}", param, key)));
   }
   return object.at(key);
 }
@@ -60,7 +60,7 @@ Names parse_list(std::string_view text, std::string_view param) {
       items.back() += letter;
     }
   }
-  if (depth != 0) throw Refusal({.code = 2500, .message = std::format("Syntax error: unbalanced braces in {}", param)});
+  if (depth != 0) throw Refusal({.code = 2500, .message = formatted("Syntax error: unbalanced braces in {}", param)});
   return items;
 }
 
@@ -71,7 +71,7 @@ Names list_param(const Request& request, const std::string& param) {
 void require_one_of(std::string_view value, std::string_view param, const Names& allowed) {
   if (std::ranges::contains(allowed, value)) return;
   throw Refusal(invalid_parameter(
-      std::format("{} must be one of the following values: {}; got {}", param, join(allowed, ", "), value)));
+      formatted("{} must be one of the following values: {}; got {}", param, join(allowed, ", "), value)));
 }
 
 Names enum_list_param(const Request& request, const std::string& param, const Names& allowed) {

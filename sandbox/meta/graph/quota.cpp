@@ -1,7 +1,6 @@
 #include "sandbox/meta/graph/quota.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "sandbox/kit/json_text.h"
 #include "sandbox/meta/graph/refusal.h"
 
@@ -24,23 +23,23 @@ HttpReply throttled(const Request& request, const Throttle& throttle, Duration w
 
 TextMap usage_headers(const Request& request, Usage usage, Duration wait) {
   const auto spent = [](int percent) {
-    return std::format(R"("call_count":{0},"total_cputime":{1},"total_time":{1})", percent, percent / 2);
+    return formatted(R"("call_count":{0},"total_cputime":{1},"total_time":{1})", percent, percent / 2);
   };
   TextMap headers{{"x-app-usage", '{' + spent(usage.app_percent) + '}'}};
   if (request.account.empty() && wait == Duration{}) return headers;
 
   const bool is_insights = request.is_insights_call();
-  headers["x-business-use-case-usage"] = std::format(
+  headers["x-business-use-case-usage"] = formatted(
       R"({{{}:[{{"type":"{}",{},"estimated_time_to_regain_access":{},"ads_api_access_tier":"standard_access"}}]}})",
       json_string(request.account.empty() ? "0" : request.account), is_insights ? "ads_insights" : "ads_management",
       spent(usage.account_percent), std::chrono::ceil<std::chrono::minutes>(wait).count());
   headers["x-ad-account-usage"] =
-      std::format(R"({{"acc_id_util_pct":{},"reset_time_duration":{}}})", usage.account_percent,
-                  std::chrono::ceil<std::chrono::seconds>(wait).count());
+      formatted(R"({{"acc_id_util_pct":{},"reset_time_duration":{}}})", usage.account_percent,
+                std::chrono::ceil<std::chrono::seconds>(wait).count());
   if (is_insights) {
     headers["x-fb-ads-insights-throttle"] =
-        std::format(R"({{"app_id_util_pct":{},"acc_id_util_pct":{},"ads_api_access_tier":"standard_access"}})",
-                    usage.app_percent, usage.account_percent);
+        formatted(R"({{"app_id_util_pct":{},"acc_id_util_pct":{},"ads_api_access_tier":"standard_access"}})",
+                  usage.app_percent, usage.account_percent);
   }
   return headers;
 }

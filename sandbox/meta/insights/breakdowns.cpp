@@ -1,10 +1,10 @@
 #include "sandbox/meta/insights/breakdowns.h"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <map>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "sandbox/kit/json_text.h"
 #include "sandbox/meta/graph/refusal.h"
@@ -38,7 +38,7 @@ Axis demographics() {
 Axis hours(const std::string& breakdown) {
   Axis axis{.breakdowns = {breakdown}};
   for (int hour = 0; hour < 24; ++hour) {
-    axis.parts.push_back({hour < 7 ? 2 : hour / 2, {std::format("{0:02}:00:00 - {0:02}:59:59", hour)}});
+    axis.parts.push_back({hour < 7 ? 2 : hour / 2, {formatted("{0:02}:00:00 - {0:02}:59:59", hour)}});
   }
   return axis;
 }
@@ -46,8 +46,7 @@ Axis hours(const std::string& breakdown) {
 // Asset values are JSON objects; here `key` is what tells two apart.
 Axis assets(const std::string& breakdown, std::string_view key, std::string_view first, std::string_view second) {
   const auto asset = [&](std::string_view value, int number) {
-    return std::format(R"({{"{}":"{}","id":"61{}{}"}})", key, value, Dice().of(breakdown).between(10000, 99999),
-                       number);
+    return formatted(R"({{"{}":"{}","id":"61{}{}"}})", key, value, Dice().of(breakdown).between(10000, 99999), number);
   };
   return {{breakdown}, {{3, {asset(first, 1)}}, {2, {asset(second, 2)}}}};
 }
@@ -89,7 +88,7 @@ Axis countries(const AdAccount& account) {
 }
 
 std::string member(std::string_view breakdown, std::string_view value) {
-  return std::format(R"(,"{}":{})", breakdown, is_asset(breakdown) ? std::string(value) : json_string(value));
+  return formatted(R"(,"{}":{})", breakdown, is_asset(breakdown) ? std::string(value) : json_string(value));
 }
 
 using WeightedLabels = std::vector<std::pair<std::int64_t, std::string>>;
@@ -141,7 +140,7 @@ void check_combination(const Names& breakdowns, const Names& action_breakdowns) 
   columns.append_range(action_breakdowns);
   columns.append_range(breakdowns);
   throw Refusal(invalid_parameter(
-      std::format("Current combination of data breakdown columns ({}) is invalid", join(columns, ", "))));
+      formatted("Current combination of data breakdown columns ({}) is invalid", join(columns, ", "))));
 }
 
 Segments::Segments(const Names& breakdowns, const AdAccount& account)

@@ -1,8 +1,8 @@
 #include "sandbox/meta/insights/jobs.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sandbox/kit/json_text.h"
 #include "sandbox/meta/graph/refusal.h"
 
@@ -73,9 +73,9 @@ std::string Job::status(const Request& poll) const {
   }
   std::string body = "{";
   for (const auto& [name, value] : members_of(*this, poll.time)) {
-    if (wanted.empty() || std::ranges::contains(wanted, name)) body += std::format(R"("{}":{},)", name, value);
+    if (wanted.empty() || std::ranges::contains(wanted, name)) body += formatted(R"("{}":{},)", name, value);
   }
-  return body + std::format(R"("id":"{}"}})", id);
+  return body + formatted(R"("id":"{}"}})", id);
 }
 
 std::string Jobs::start(const Request& request, Report report, const JobFault& course) {

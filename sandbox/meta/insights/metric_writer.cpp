@@ -1,8 +1,8 @@
 #include "sandbox/meta/insights/metric_writer.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sandbox/kit/json_text.h"
 
 namespace millrace::sandbox::meta {
@@ -45,13 +45,12 @@ std::string_view side_value(std::string_view breakdown, int side) {
 
 MetricWriter::MetricWriter(const InsightsQuery& query, bool uniform)
     : query_(query), keys_{{R"(,"value":")", Window::setting}} {
-  for (const auto& [name, window] : query.windows) keys_.emplace_back(std::format(R"(,"{}":")", name), window);
+  for (const auto& [name, window] : query.windows) keys_.emplace_back(formatted(R"(,"{}":")", name), window);
   for (const auto* metric : query.metrics) {
     if (query.omits_reach && metric->is_reach()) continue;
-    columns_.push_back(
-        {.metric = metric,
-         .opening = std::format(R"("{}":{})", metric->name, metric->layout == Layout::scalar ? '"' : '['),
-         .entries = entries_of(*metric, uniform)});
+    columns_.push_back({.metric = metric,
+                        .opening = formatted(R"("{}":{})", metric->name, metric->layout == Layout::scalar ? '"' : '['),
+                        .entries = entries_of(*metric, uniform)});
   }
 }
 
@@ -61,7 +60,7 @@ std::vector<MetricWriter::Entry> MetricWriter::entries_of(const Metric& metric, 
     const auto passes = [&](const FilterClause& clause) { return text_passes(action.type, clause); };
     if ((uniform && !action.in_uniform) || !std::ranges::all_of(query_.action_filters, passes)) continue;
     const auto opening =
-        std::format(R"({{"{}":"{}")", metric.layout == Layout::result_list ? "indicator" : "action_type", action.type);
+        formatted(R"({{"{}":"{}")", metric.layout == Layout::result_list ? "indicator" : "action_type", action.type);
     if (query_.action_breakdowns.empty() || !is_sum(metric) || metric.layout == Layout::result_list) {
       entries.push_back({.action = action, .opening = opening});
       continue;
@@ -69,7 +68,7 @@ std::vector<MetricWriter::Entry> MetricWriter::entries_of(const Metric& metric, 
     for (const int side : {1, 2}) {
       entries.push_back({.action = action, .opening = opening, .side = side});
       for (const auto& breakdown : query_.action_breakdowns) {
-        entries.back().opening += std::format(R"(,"{}":"{}")", breakdown, side_value(breakdown, side));
+        entries.back().opening += formatted(R"(,"{}":"{}")", breakdown, side_value(breakdown, side));
       }
     }
   }

@@ -1,10 +1,10 @@
 #include "sandbox/meta/insights/query.h"
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <ranges>
 
+#include "base/format.h"
 #include "base/keywords.h"
 #include "sandbox/meta/graph/refusal.h"
 #include "sandbox/meta/insights/breakdowns.h"
@@ -53,7 +53,7 @@ const Metric* find_scalar(std::string_view name) {
 }
 
 void add_filter(const FilterClause& clause, InsightsQuery& query) {
-  const auto own_prefix = std::format("{}.", name_of(query.level));
+  const auto own_prefix = formatted("{}.", name_of(query.level));
   const auto unprefixed = clause.field.substr(clause.field.starts_with(own_prefix) ? own_prefix.size() : 0);
   if (auto filter = ObjectFilter::parse(clause)) {
     query.shows_retired = query.shows_retired || filter->is_on_status_of(query.level);
@@ -93,19 +93,18 @@ bool is_served_with(const Metric& metric, const std::string& breakdown) {
 void apply_breakdown_limits(InsightsQuery& query, const std::string& breakdown, Day since, Day today) {
   const auto require_within = [&](int months, std::string_view what) {
     if (since >= add_months(today, -months)) return;
-    throw Refusal(invalid_parameter(std::format("{} is only available for the last {} months", what, months)));
+    throw Refusal(invalid_parameter(formatted("{} is only available for the last {} months", what, months)));
   };
   if (is_hourly(breakdown)) require_within(kUniqueHistoryMonths, breakdown);
   if (breakdown == "frequency_value") require_within(kFrequencyHistoryMonths, breakdown);
   for (const auto* metric : query.metrics) {
     if (!is_served_with(*metric, breakdown)) {
-      throw Refusal(
-          invalid_parameter(std::format("{} cannot be requested with breakdown {}", metric->name, breakdown)));
+      throw Refusal(invalid_parameter(formatted("{} cannot be requested with breakdown {}", metric->name, breakdown)));
     }
     if (metric->is_reach()) {
       query.omits_reach = since < add_months(today, -kUniqueHistoryMonths);
     } else if (metric->unique) {
-      require_within(kUniqueHistoryMonths, std::format("{} with breakdowns", metric->name));
+      require_within(kUniqueHistoryMonths, formatted("{} with breakdowns", metric->name));
     }
   }
 }
@@ -138,7 +137,7 @@ InsightsQuery parse_insights_query(const Request& request, const AdAccount& acco
   read_windows(request, query);
   for (const auto& clause : filtering_param(request)) add_filter(clause, query);
   if (node.level != Level::account) {
-    add_filter({.field = std::format("{}.id", name_of(node.level)), .op = "EQUAL", .values = {account.object(node).id}},
+    add_filter({.field = formatted("{}.id", name_of(node.level)), .op = "EQUAL", .values = {account.object(node).id}},
                query);
   }
   query.order = read_order(request);

@@ -1,11 +1,11 @@
 #include "sandbox/meta/insights/report.h"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <ranges>
 #include <unordered_map>
 
+#include "base/format.h"
 #include "sandbox/kit/json_text.h"
 #include "sandbox/meta/insights/breakdowns.h"
 #include "sandbox/meta/insights/metric_writer.h"
@@ -44,7 +44,7 @@ class Scanner {
     auto group = from / segments_.size();
     for (auto period = group / objects; period < query_.periods.size(); ++period) {
       const auto days = query_.periods[period];
-      const auto dates = std::format(R"("date_start":"{}","date_stop":"{}")", to_text(days.first), to_text(days.last));
+      const auto dates = formatted(R"("date_start":"{}","date_stop":"{}")", to_text(days.first), to_text(days.last));
       for (; group < (period + 1) * objects; ++group) {
         const auto& subject = subject_at(group % objects);
         sum(subject, days);

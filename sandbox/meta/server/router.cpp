@@ -1,10 +1,10 @@
 #include "sandbox/meta/server/router.h"
 
 #include <algorithm>
-#include <format>
 #include <span>
 #include <utility>
 
+#include "base/format.h"
 #include "base/keywords.h"
 #include "base/text.h"
 #include "sandbox/kit/loopback_server.h"
@@ -118,9 +118,9 @@ Body Router::answer(const Request& request) {
   const Path path(request.path);
   if (path.version < kOldestVersion) {
     throw Refusal({.code = 2635,
-                   .message = std::format("(#2635) You are calling a deprecated version of the Ads API. Please update "
-                                          "to the latest version: v{}.0",
-                                          kNewestVersion)});
+                   .message = formatted("(#2635) You are calling a deprecated version of the Ads API. Please update "
+                                        "to the latest version: v{}.0",
+                                        kNewestVersion)});
   }
   if (path.version > kNewestVersion) throw Refusal(unknown_path(request));
   if (request.endpoint == Endpoint::unknown) {
@@ -164,8 +164,8 @@ Body Router::direct_insights(const Request& request, const Report& report, std::
 
   const auto [today, quarters] = report.moment;
   const bool is_growing = request.days && request.days->contains(today);
-  const auto key = std::format("{} {} {} {}{}?{}", version, to_text(today), is_growing ? quarters : 0,
-                               request.header("host"), request.path, to_query_string(request.params));
+  const auto key = formatted("{} {} {} {}{}?{}", version, to_text(today), is_growing ? quarters : 0,
+                             request.header("host"), request.path, to_query_string(request.params));
   return cache_.find_or_make(key, [&] { return page_of(report, page); });
 }
 
@@ -178,7 +178,7 @@ std::string Router::start_job(const Request& request, Report report) {
     course.outcome = JobOutcome::fails;
     course.error = {.code = 100, .subcode = 1487534, .message = too_much_data().message};
   }
-  return std::format(R"({{"report_run_id":"{}"}})", jobs_.start(request, std::move(report), course));
+  return formatted(R"({{"report_run_id":"{}"}})", jobs_.start(request, std::move(report), course));
 }
 
 std::string Router::answer_about_job(const Request& request, const std::string& id) {

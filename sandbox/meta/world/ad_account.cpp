@@ -1,9 +1,9 @@
 #include "sandbox/meta/world/ad_account.h"
 
 #include <algorithm>
-#include <format>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "base/text.h"
 
 namespace millrace::sandbox::meta {
@@ -73,7 +73,7 @@ AdAccount::AdAccount(Account info, const MetaOptions& options, std::size_t unifo
       name_length_(options.name_length),
       counts_{1, uniform_count(Level::campaign), uniform_count(Level::adset), uniform_ads} {
   if (zone_ == nullptr) {
-    throw Error(ErrorKind::definition, std::format("unknown time zone `{}`", info_.timezone), "use an IANA name");
+    throw Error(ErrorKind::definition, formatted("unknown time zone `{}`", info_.timezone), "use an IANA name");
   }
   if (info_.name.empty()) info_.name = "Account " + info_.id;
 }
@@ -162,7 +162,7 @@ Place AdAccount::require(const std::string& id, std::optional<Level> level) cons
   const auto place = find(id);
   if (!place || (level && place->level != *level)) {
     throw Error(ErrorKind::definition,
-                std::format("sandbox account `{}` has no {} `{}`", info_.id, level ? name_of(*level) : "object", id),
+                formatted("sandbox account `{}` has no {} `{}`", info_.id, level ? name_of(*level) : "object", id),
                 "add it first");
   }
   return *place;
@@ -179,7 +179,7 @@ Dice AdAccount::restated_dice(std::size_t ad, Day day) const {
 
 std::size_t AdAccount::add(Level level, Object object) {
   if (find(object.id)) {
-    throw Error(ErrorKind::definition, std::format("sandbox account `{}` already has `{}`", info_.id, object.id),
+    throw Error(ErrorKind::definition, formatted("sandbox account `{}` already has `{}`", info_.id, object.id),
                 "use another id");
   }
   const Place place{.level = level, .index = counts_.at(std::to_underlying(level))++};

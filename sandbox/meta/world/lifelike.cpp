@@ -1,6 +1,6 @@
 #include "sandbox/meta/world/lifelike.h"
 
-#include <format>
+#include "base/format.h"
 
 namespace millrace::sandbox::meta {
 namespace {
@@ -60,7 +60,7 @@ class Builder {
 
  private:
   // Like Meta's, too large for a double to hold.
-  std::string next_id() { return std::format("1202{}{:010}", account_.info().id.substr(0, 4), ++objects_); }
+  std::string next_id() { return formatted("1202{}{:010}", account_.info().id.substr(0, 4), ++objects_); }
 
   void add_campaign(const CampaignPlan& plan) {
     Object campaign{.id = next_id(), .name = plan.name, .status = plan.status, .objective = plan.objective};

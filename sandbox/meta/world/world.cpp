@@ -1,9 +1,9 @@
 #include "sandbox/meta/world/world.h"
 
 #include <algorithm>
-#include <format>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "sandbox/meta/world/lifelike.h"
 
 namespace millrace::sandbox::meta {
@@ -35,7 +35,7 @@ World::World(const MetaOptions& options) {
 void World::add(AdAccount account) {
   const std::scoped_lock lock(mutex_);
   if (locate(account.info().id) != entries_.end()) {
-    throw Error(ErrorKind::definition, std::format("the sandbox already has account `{}`", account.info().id),
+    throw Error(ErrorKind::definition, formatted("the sandbox already has account `{}`", account.info().id),
                 "use another id");
   }
   entries_.push_back({.account = std::move(account)});
@@ -85,7 +85,7 @@ World::Entries::iterator World::locate(const std::string& id) {
 World::Entries::iterator World::require(const std::string& id) {
   const auto entry = locate(id);
   if (entry == entries_.end()) {
-    throw Error(ErrorKind::definition, std::format("the sandbox has no account `{}`", id), "add it first");
+    throw Error(ErrorKind::definition, formatted("the sandbox has no account `{}`", id), "add it first");
   }
   return entry;
 }

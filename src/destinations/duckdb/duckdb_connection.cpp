@@ -6,8 +6,8 @@
 #include <arrow/util/byte_size.h>
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "destinations/duckdb/result_text.h"
 #include "model/arrow_status.h"
 #include "model/naming.h"
@@ -89,8 +89,8 @@ class DuckDbConnection final : public sql::Connection {
   }
 
   std::vector<Column> columns_of(const std::string& table) override {
-    if (!value(std::format("SELECT 1 FROM duckdb_tables() WHERE {} AND lower(table_name) = {}", in_our_schema(),
-                           literal(table)))) {
+    if (!value(formatted("SELECT 1 FROM duckdb_tables() WHERE {} AND lower(table_name) = {}", in_our_schema(),
+                         literal(table)))) {
       return {};
     }
     std::vector<Column> columns;
@@ -102,8 +102,8 @@ class DuckDbConnection final : public sql::Connection {
   }
 
   bool has_view(const std::string& name) override {
-    return value(std::format("SELECT 1 FROM duckdb_views() WHERE {} AND lower(view_name) = {}", in_our_schema(),
-                             literal(name)))
+    return value(formatted("SELECT 1 FROM duckdb_views() WHERE {} AND lower(view_name) = {}", in_our_schema(),
+                           literal(name)))
         .has_value();
   }
 
@@ -120,12 +120,12 @@ class DuckDbConnection final : public sql::Connection {
   // On top of what is in use, since what the transaction has deleted cannot leave memory.
   void limit_memory(std::size_t columns) {
     const auto in_use = value("SELECT sum(memory_usage_bytes) // 1000000 FROM duckdb_memory()");
-    execute(std::format("SET memory_limit = '{}MB'", parse_number<std::size_t>(in_use.value_or("")).value_or(0) +
-                                                         kLoadMegabytes + (kLoadMegabytesPerColumn * columns)));
+    execute(formatted("SET memory_limit = '{}MB'", parse_number<std::size_t>(in_use.value_or("")).value_or(0) +
+                                                       kLoadMegabytes + (kLoadMegabytesPerColumn * columns)));
   }
 
   [[nodiscard]] std::string in_our_schema() const {
-    return std::format("database_name = current_database() AND lower(schema_name) = lower({})", literal(schema_));
+    return formatted("database_name = current_database() AND lower(schema_name) = lower({})", literal(schema_));
   }
 
   std::unique_ptr<Attachment> attachment_;

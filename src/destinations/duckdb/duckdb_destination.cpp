@@ -3,9 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <format>
-
 #include "base/file.h"
+#include "base/format.h"
 #include "base/hashing.h"
 #include "destinations/duckdb/duckdb_connection.h"
 #include "destinations/sql/sql_warehouse.h"
@@ -32,7 +31,7 @@ fs::path file_of(const Settings& settings, const fs::path& workspace) {
 // A file whose creation was cut short could never be opened again, so it gets its name only once it is whole.
 void create_file(const std::shared_ptr<Instances>& instances, const fs::path& file) {
   make_folder(file.parent_path());
-  const fs::path draft = file.parent_path() / std::format(".{}.new", random_uuid());
+  const fs::path draft = file.parent_path() / formatted(".{}.new", random_uuid());
   connect(instances, draft, "main", Access::write);
   std::error_code lost_the_race;
   if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, file.c_str(), RENAME_NOREPLACE) != 0) {
@@ -86,7 +85,7 @@ class DuckDbDestination final : public Destination {
         const Duration waited = clock_.now() - start;
         if (error.kind() != ErrorKind::conflict || waited >= kLockPatience) throw;
         if (waited >= kQuietWait && !std::exchange(announced, true)) {
-          announce_(std::format("{}; waiting up to {}", error.what(), kLockPatience));
+          announce_(formatted("{}; waiting up to {}", error.what(), kLockPatience));
         }
       }
       clock_.sleep_for(kLockPoll, stop);
@@ -118,8 +117,8 @@ DestinationType destination_type(const fs::path& workspace) {
             const fs::path file = file_of(settings, workspace);
             const fs::path relative = file.lexically_relative(real_path(workspace));
             const bool inside = !relative.empty() && *relative.begin() != "..";
-            return std::format("duckdb:{}:{}", to_lower(setting(settings, "schema")),
-                               (inside ? relative : file).string());
+            return formatted("duckdb:{}:{}", to_lower(setting(settings, "schema")),
+                             (inside ? relative : file).string());
           },
   };
 }

@@ -1,10 +1,10 @@
 #include "destinations/duckdb/instance.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "destinations/sql/connection.h"
 
 namespace millrace::duckdb {
@@ -18,7 +18,7 @@ class OpenFiles {
   void add(const fs::path& file) {
     const std::scoped_lock lock(mutex_);
     if (!files_.insert(file).second) {
-      throw Error(ErrorKind::conflict, std::format("{} is open elsewhere in this process", file.string()));
+      throw Error(ErrorKind::conflict, formatted("{} is open elsewhere in this process", file.string()));
     }
   }
 
@@ -50,10 +50,10 @@ Error failure_to_open(const fs::path& file, std::string_view message) {
   constexpr std::string_view kLocked = "Conflicting lock is ";
   if (const auto found = message.find(kLocked); found != std::string_view::npos) {
     const std::string_view holder = message.substr(found + kLocked.size());
-    return {ErrorKind::conflict, std::format("{} is {}", file.string(), holder.substr(0, holder.find(". "))),
+    return {ErrorKind::conflict, formatted("{} is {}", file.string(), holder.substr(0, holder.find(". "))),
             "close the file in that program and try again; what was fetched is kept"};
   }
-  return {ErrorKind::storage, std::format("cannot open {}: {}", file.string(), message),
+  return {ErrorKind::storage, formatted("cannot open {}: {}", file.string(), message),
           "check that `path` names a DuckDB file that you may use, or a new file in a folder that you may write"};
 }
 
@@ -101,8 +101,8 @@ void Attachment::attach() {
   // The oldest format that compresses text in one pass. A file that exists keeps its own.
   if (std::error_code unreadable; !fs::exists(file_, unreadable)) options += ", STORAGE_VERSION 'v1.3.0'";
   try {
-    driver_->execute(std::format("ATTACH {0} AS {1} (TYPE duckdb, {2}); USE {1}", sql::literal(file_.string()),
-                                 catalogue_, options));
+    driver_->execute(
+        formatted("ATTACH {0} AS {1} (TYPE duckdb, {2}); USE {1}", sql::literal(file_.string()), catalogue_, options));
   } catch (const Error& error) {
     open_files().remove(file_);
     throw failure_to_open(file_, error.what());

@@ -1,7 +1,6 @@
 #include "destinations/sql/ledger.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "model/json.h"
 #include "model/naming.h"
 
@@ -42,7 +41,7 @@ bool Ledger::exists() {
 }
 
 void Ledger::create_if_missing() {
-  for (const auto* table : kLedgerTables) connection_.execute(std::format("CREATE TABLE IF NOT EXISTS {}", table));
+  for (const auto* table : kLedgerTables) connection_.execute(formatted("CREATE TABLE IF NOT EXISTS {}", table));
 }
 
 std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
@@ -52,19 +51,19 @@ std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
   if (rows.empty()) return std::nullopt;
   const ResultRow& row = rows.front();
   if (parse_number<int>(text_at(row, 0)) > kFormat) {
-    throw Error(ErrorKind::storage, std::format("a later Millrace has written `{}`", table), "upgrade Millrace");
+    throw Error(ErrorKind::storage, formatted("a later Millrace has written `{}`", table), "upgrade Millrace");
   }
   return LedgerEntry{Json::parse(text_at(row, 1)), text_at(row, 2) == "true", text_at(row, 3)};
 }
 
 void Ledger::save_entry(const std::string& table, const LedgerEntry& entry) {
   connection_.execute("DELETE FROM _millrace_tables " + of_table(table));
-  connection_.execute(std::format("INSERT INTO _millrace_tables VALUES ({}, {}, {}, {}, {})", literal(table), kFormat,
-                                  literal(dump(entry.fields)), entry.has_view, literal(entry.contents)));
+  connection_.execute(formatted("INSERT INTO _millrace_tables VALUES ({}, {}, {}, {}, {})", literal(table), kFormat,
+                                literal(dump(entry.fields)), entry.has_view, literal(entry.contents)));
 }
 
 void Ledger::save_contents(const std::string& table, const std::string& contents) {
-  connection_.execute(std::format("UPDATE _millrace_tables SET contents = {} {}", literal(contents), of_table(table)));
+  connection_.execute(formatted("UPDATE _millrace_tables SET contents = {} {}", literal(contents), of_table(table)));
 }
 
 std::map<std::string, Holding> Ledger::holdings(const std::string& table) {
@@ -82,7 +81,7 @@ void Ledger::forget_holdings(const std::string& table) {
 }
 
 std::string Ledger::latest_rows_query(const std::string& table) {
-  return std::format(
+  return formatted(
       "SELECT snapshots.* FROM {} AS snapshots JOIN _millrace_holdings AS holdings ON holdings.table_name = {} "
       "AND holdings.account_id = snapshots.{} AND holdings.sync_id = snapshots.{}",
       identifier(table), literal(table), kAccountIdColumn, kSyncIdColumn);
@@ -90,8 +89,8 @@ std::string Ledger::latest_rows_query(const std::string& table) {
 
 std::optional<Receipt> Ledger::receipt(const std::string& table, const std::string& commit_id) {
   if (!exists()) return std::nullopt;
-  const auto deletions = connection_.value(std::format("SELECT deletions FROM _millrace_commits {} AND commit_id = {}",
-                                                       of_table(table), literal(commit_id)));
+  const auto deletions = connection_.value(
+      formatted("SELECT deletions FROM _millrace_commits {} AND commit_id = {}", of_table(table), literal(commit_id)));
   if (!deletions) return std::nullopt;
   return Receipt{Json::parse(*deletions)};
 }
@@ -106,15 +105,15 @@ void Ledger::record(const Commit& commit, const Receipt& receipt) {
         literals({commit.table, scope.account, std::string(name_of(commit.shape.mode)),
                   std::string(name_of(commit.shape.aggregation)), to_text(scope.start), commit.sync_id}));
   }
-  connection_.execute(std::format("DELETE FROM _millrace_holdings {} AND account_id IN {}", of_table(commit.table),
-                                  literals(accounts)));
+  connection_.execute(
+      formatted("DELETE FROM _millrace_holdings {} AND account_id IN {}", of_table(commit.table), literals(accounts)));
   if (!holdings.empty()) connection_.execute("INSERT INTO _millrace_holdings VALUES " + join(holdings, ", "));
 
   std::int64_t rows_deleted = 0;
   for (const auto& [account, deletion] : receipt.deleted) rows_deleted += deletion.rows;
-  connection_.execute(std::format("INSERT INTO _millrace_commits VALUES ({}, {}, {}, TIMESTAMP '{:%F %T}', {}, {}, {})",
-                                  literal(commit.table), literal(commit.id), literal(commit.sync_id), commit.time,
-                                  rows_deleted, commit.row_count, literal(dump(receipt.deleted))));
+  connection_.execute(formatted("INSERT INTO _millrace_commits VALUES ({}, {}, {}, TIMESTAMP '{:%F %T}', {}, {}, {})",
+                                literal(commit.table), literal(commit.id), literal(commit.sync_id), commit.time,
+                                rows_deleted, commit.row_count, literal(dump(receipt.deleted))));
 }
 
 void Ledger::forget_receipts(const std::string& table) {
@@ -122,8 +121,8 @@ void Ledger::forget_receipts(const std::string& table) {
 }
 
 void Ledger::check_fence(const Fence& fence) {
-  if (connection_.value(std::format("SELECT epoch FROM _millrace_fences WHERE writer = {} AND epoch > {}",
-                                    literal(fence.writer), fence.epoch))) {
+  if (connection_.value(formatted("SELECT epoch FROM _millrace_fences WHERE writer = {} AND epoch > {}",
+                                  literal(fence.writer), fence.epoch))) {
     throw Error(ErrorKind::conflict, "a later run has taken over this transfer", "see `millrace runs` for its outcome");
   }
 }
@@ -131,7 +130,7 @@ void Ledger::check_fence(const Fence& fence) {
 void Ledger::raise_fence(const Fence& fence) {
   check_fence(fence);
   connection_.execute("DELETE FROM _millrace_fences WHERE writer = " + literal(fence.writer));
-  connection_.execute(std::format("INSERT INTO _millrace_fences VALUES ({}, {})", literal(fence.writer), fence.epoch));
+  connection_.execute(formatted("INSERT INTO _millrace_fences VALUES ({}, {})", literal(fence.writer), fence.epoch));
 }
 
 }  // namespace millrace::sql

@@ -1,9 +1,9 @@
 #include "destinations/sql/sql_warehouse.h"
 
 #include <algorithm>
-#include <format>
 
 #include "base/error.h"
+#include "base/format.h"
 #include "destinations/sql/statements.h"
 #include "model/naming.h"
 
@@ -76,7 +76,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
   const bool had_view = previous && previous->has_view;
   const std::string view = latest_view_of(table);
   if (migration.latest_view && !had_view && (connection_->has_view(view) || !connection_->columns_of(view).empty())) {
-    throw Error(ErrorKind::conflict, std::format("the warehouse has a `{}` that Millrace did not create", view),
+    throw Error(ErrorKind::conflict, formatted("the warehouse has a `{}` that Millrace did not create", view),
                 "rename or drop it, or give the transfer a `table_prefix`");
   }
   transaction([&] {
@@ -88,7 +88,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
     if (had_view) connection_->execute("DROP VIEW IF EXISTS " + identifier(view));
     for (const auto& statement : schema_statements(*connection_, table, migration)) connection_->execute(statement);
     if (migration.latest_view) {
-      connection_->execute(std::format("CREATE VIEW {} AS {}", identifier(view), Ledger::latest_rows_query(table)));
+      connection_->execute(formatted("CREATE VIEW {} AS {}", identifier(view), Ledger::latest_rows_query(table)));
     }
 
     LedgerEntry entry{.fields = migration.columns, .has_view = migration.latest_view, .contents = contents_of(table)};
@@ -109,7 +109,7 @@ Receipt SqlWarehouse::delete_scope(const Commit& commit) {
     }
   }
   if (!receipt.deleted.empty()) {
-    connection_->execute(std::format("DELETE FROM {} WHERE {}", identifier(commit.table), condition));
+    connection_->execute(formatted("DELETE FROM {} WHERE {}", identifier(commit.table), condition));
   }
   return receipt;
 }
@@ -123,8 +123,8 @@ void SqlWarehouse::insert_rows(const Commit& commit) {
   connection_->append(commit.table, commit.rows);
   if (const std::int64_t inserted = count_rows() - before; inserted != commit.row_count) {
     throw Error(ErrorKind::storage,
-                std::format("`{}` took {} of the {} fetched", commit.table, with_thousands(inserted),
-                            count_of(commit.row_count, "row")),
+                formatted("`{}` took {} of the {} fetched", commit.table, with_thousands(inserted),
+                          count_of(commit.row_count, "row")),
                 "check for constraints that were added to the table, and sync again");
   }
 }

@@ -1,8 +1,8 @@
 #include "sources/kit/json.h"
 
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "sources/kit/json_access.h"
 
@@ -81,7 +81,7 @@ std::string to_json(std::string_view text) {
 
 std::string to_json(const std::vector<std::string>& texts) {
   const auto quoted = texts | std::views::transform([](std::string_view text) { return to_json(text); });
-  return std::format("[{}]", join(quoted, ","));
+  return formatted("[{}]", join(quoted, ","));
 }
 
 }  // namespace millrace::kit

@@ -1,8 +1,7 @@
 #include "sources/kit/paging_guard.h"
 
-#include <format>
-
 #include "base/error.h"
+#include "base/format.h"
 
 namespace millrace::kit {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 constexpr int kMostEmptyPagesInARow = 25;
 
 [[noreturn]] void refuse(std::string_view what) {
-  throw Error(ErrorKind::bad_data, std::format("paging cannot be trusted: {}", what), "run again later");
+  throw Error(ErrorKind::bad_data, formatted("paging cannot be trusted: {}", what), "run again later");
 }
 
 }  // namespace
@@ -22,7 +21,7 @@ void PagingGuard::check_page(std::span<const Json> rows) {
     return;
   }
   empty_in_a_row_ = 0;
-  const std::string outline = std::format("{} {} {}", rows.size(), rows.front().text(), rows.back().text());
+  const std::string outline = formatted("{} {} {}", rows.size(), rows.front().text(), rows.back().text());
   if (!pages_.insert(std::hash<std::string>{}(outline)).second) refuse("the same page came twice");
 }
 

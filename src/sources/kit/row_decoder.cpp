@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <format>
 #include <set>
 #include <utility>
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "base/format.h"
 #include "sources/kit/json_access.h"
 
 namespace millrace::kit {
@@ -59,7 +59,7 @@ inline const Node* Branches::find(std::string_view key) const {
 
 [[noreturn]] void refuse(std::string_view name, std::string_view expected) {
   throw Error(ErrorKind::bad_data,
-              std::format("{} in the reply is not {}", name.empty() ? "a row" : std::format("`{}`", name), expected),
+              formatted("{} in the reply is not {}", name.empty() ? "a row" : formatted("`{}`", name), expected),
               "run again; if it lasts, the platform's API has changed");
 }
 

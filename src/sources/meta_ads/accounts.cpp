@@ -1,8 +1,8 @@
 #include "sources/meta_ads/accounts.h"
 
-#include <format>
 #include <set>
 
+#include "base/format.h"
 #include "sources/meta_ads/graph_api.h"
 #include "sources/meta_ads/graph_replies.h"
 
@@ -21,7 +21,7 @@ std::string status_in_words(int status) {
     case 9: return "in grace period";
     case 100: return "closing";
     case 101: return "closed";
-    default: return std::format("unknown ({})", status);
+    default: return formatted("unknown ({})", status);
   }
 }
 

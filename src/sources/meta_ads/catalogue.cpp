@@ -1,9 +1,9 @@
 #include "sources/meta_ads/catalogue.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "sources/kit/catalogue_data.h"
 
 namespace millrace::embedded {
@@ -83,7 +83,7 @@ std::optional<FieldSpec> Catalogue::find(std::string_view report, std::string_vi
   if (!spec || !spec->attributed) return std::nullopt;
   spec->window = id.substr(dot + 1);
   spec->field.id = id;
-  spec->field.description += std::format(", in the {} attribution window", spec->window);
+  spec->field.description += formatted(", in the {} attribution window", spec->window);
   spec->attributed = false;
   return spec;
 }
@@ -99,12 +99,12 @@ std::optional<FieldSpec> Catalogue::find_without_window(std::string_view report,
   const auto type = id.substr(dot + 1);
   const bool can_be_type = !type.empty() && !type.ends_with('.') && excerpt(trim(type), kLongestActionType) == type;
   if (family == families_.end() || !can_be_type) return std::nullopt;
-  return member_of(*family, type, std::format("actions of type {}", type));
+  return member_of(*family, type, formatted("actions of type {}", type));
 }
 
 FieldSpec Catalogue::at(std::string_view report, std::string_view id) const {
   if (auto spec = find(report, id)) return *std::move(spec);
-  throw Error(ErrorKind::definition, std::format("`{}` has no field `{}`", excerpt(report), excerpt(id)),
+  throw Error(ErrorKind::definition, formatted("`{}` has no field `{}`", excerpt(report), excerpt(id)),
               "see `millrace fields meta_ads`");
 }
 

@@ -1,10 +1,10 @@
 #include "sources/meta_ads/entities.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
 #include <unordered_set>
 
+#include "base/format.h"
 #include "sources/kit/row_decoder.h"
 #include "sources/meta_ads/catalogue.h"
 
@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 11> kWholeUnitCurrencies{"CLP", "COP", "C
 int shift_to_major_units(const Account& account) {
   if (account.currency.empty()) {
     throw Error(ErrorKind::bad_data,
-                std::format("Meta gave no currency for account {}, so its budgets cannot be read", account.id),
+                formatted("Meta gave no currency for account {}, so its budgets cannot be read", account.id),
                 "run again later");
   }
   return std::ranges::contains(kWholeUnitCurrencies, account.currency) ? 0 : -2;
@@ -63,7 +63,7 @@ void read_entities(GraphApi& api, const ReadRequest& request, RowSink& sink) {
       if (seen.insert(std::move(id)).second) sink.add_row(decoder.decode(row));
     }
   };
-  const std::string path = std::format("act_{}/{}", request.account.id, report == "creatives" ? "adcreatives" : report);
+  const std::string path = formatted("act_{}/{}", request.account.id, report == "creatives" ? "adcreatives" : report);
   require(api.read_list({.account = request.account.id, .stop = request.stop, .sink = &sink}, path, parameters,
                         LargePage::shrink, add_new));
 }

@@ -1,8 +1,8 @@
 #include "sources/meta_ads/filter_placement.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sources/kit/problems.h"
 #include "sources/meta_ads/accounts.h"
 #include "sources/meta_ads/filtering.h"
@@ -70,8 +70,8 @@ class FilterPlacer {
     if (!query_.dated() || spec_of(condition).origin != Origin::status) return;
     problems_.push_back(kit::problem(
         Severity::note, condition.field,
-        std::format("`{}` is the status now, so pausing something changes which of its recent days the table keeps",
-                    condition.field),
+        formatted("`{}` is the status now, so pausing something changes which of its recent days the table keeps",
+                  condition.field),
         "load every status, and join to a table of campaigns, ad sets or ads to filter"));
   }
 
@@ -96,7 +96,7 @@ class FilterPlacer {
     for (const Condition& condition : filter.any) {
       if (condition.field != id) {
         problems_.push_back(
-            mistake(id, std::format("only Meta can test `{}`, and not under one `any` with `{}`", id, condition.field),
+            mistake(id, formatted("only Meta can test `{}`, and not under one `any` with `{}`", id, condition.field),
                     "give it a filter of its own"));
         return;
       }
@@ -115,7 +115,7 @@ class FilterPlacer {
         condition.values, [&](const std::string& value) { return std::ranges::contains(statuses, value); });
     if (!is_membership(condition.op) || unknown == condition.values.end()) return true;
     problems_.push_back(mistake(condition.field,
-                                std::format("`{}` is not a value of `{}`", excerpt(*unknown), condition.field),
+                                formatted("`{}` is not a value of `{}`", excerpt(*unknown), condition.field),
                                 suggest(*unknown, statuses)));
     return false;
   }
@@ -123,14 +123,14 @@ class FilterPlacer {
   void push_finer(const Filter& filter, const FieldSpec& spec) {
     const std::string& id = spec.field.id;
     const Condition& first = filter.any.front();
-    const bool tests_name = id == std::format("{}_name", name_of(spec.level)) && !operator_name(first.op).empty();
+    const bool tests_name = id == formatted("{}_name", name_of(spec.level)) && !operator_name(first.op).empty();
     if (filter.any.size() == 1 && (tests_name || lists_ids(first))) {
       query_.pushed_filters.push_back(filter);
       return;
     }
     problems_.push_back(
-        mistake(id, std::format("`{}` is finer than the table's rows, and Meta cannot apply this filter to it", id),
-                std::format("add `{}` to the dimensions", id)));
+        mistake(id, formatted("`{}` is finer than the table's rows, and Meta cannot apply this filter to it", id),
+                formatted("add `{}` to the dimensions", id)));
   }
 
   const Grain& grain_;

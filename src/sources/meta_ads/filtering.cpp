@@ -1,8 +1,8 @@
 #include "sources/meta_ads/filtering.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sources/kit/json.h"
 #include "sources/meta_ads/catalogue.h"
 
@@ -15,7 +15,7 @@ std::string dotted(std::string field) {
 }
 
 std::string clause(std::string_view field, std::string_view op, std::string_view value) {
-  return std::format(R"({{"field":"{}","operator":"{}","value":{}}})", field, op, value);
+  return formatted(R"({{"field":"{}","operator":"{}","value":{}}})", field, op, value);
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ Filtering::Filtering(const std::vector<Filter>& pushed) {
 }
 
 void Filtering::include_all(Level level) {
-  if (level != Level::account) keep_only(std::format("{}.effective_status", name_of(level)), statuses_of(level));
+  if (level != Level::account) keep_only(formatted("{}.effective_status", name_of(level)), statuses_of(level));
 }
 
 void Filtering::keep_only(Level level, const std::vector<std::string>& ids) {
@@ -66,7 +66,7 @@ bool Filtering::keeps_nothing() const {
 std::string Filtering::to_json() const {
   auto clauses = other_clauses_;
   for (const auto& [field, values] : allowed_) clauses.push_back(clause(field, "IN", kit::to_json(values)));
-  return clauses.empty() ? std::string() : std::format("[{}]", join(clauses, ","));
+  return clauses.empty() ? std::string() : formatted("[{}]", join(clauses, ","));
 }
 
 }  // namespace millrace::meta_ads

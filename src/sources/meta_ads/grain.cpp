@@ -1,9 +1,9 @@
 #include "sources/meta_ads/grain.h"
 
 #include <algorithm>
-#include <format>
 #include <initializer_list>
 
+#include "base/format.h"
 #include "sources/kit/problems.h"
 
 namespace millrace::meta_ads {
@@ -93,14 +93,14 @@ void Grain::check(const std::vector<FieldSpec>& specs, std::vector<TableProblem>
     if (spec.field.role != FieldRole::metric) continue;
     const auto refuser = first_of(breakdowns_, [&](std::string_view breakdown) { return !offers(breakdown, spec); });
     if (!refuser.empty()) {
-      problems.push_back(mistake(id, std::format("Meta does not report `{}` by `{}`", id, refuser),
-                                 std::format("move `{}` to a table without `{}`", id, refuser)));
+      problems.push_back(mistake(id, formatted("Meta does not report `{}` by `{}`", id, refuser),
+                                 formatted("move `{}` to a table without `{}`", id, refuser)));
     } else if (const auto withholder = withholder_of(spec); !withholder.empty() && spec.window.empty()) {
-      problems.push_back(kit::problem(
-          Severity::note, id,
-          std::format("by `{}`, Meta withholds actions that happen off its apps, so `{}` is NULL or too low",
-                      withholder, id),
-          std::format("take its totals from a table without `{}`", withholder)));
+      problems.push_back(
+          kit::problem(Severity::note, id,
+                       formatted("by `{}`, Meta withholds actions that happen off its apps, so `{}` is NULL or too low",
+                                 withholder, id),
+                       formatted("take its totals from a table without `{}`", withholder)));
     }
   }
 }
@@ -112,13 +112,13 @@ void Grain::check_combination(const FieldSpec& breakdown, std::vector<TableProbl
   const auto clash =
       std::find_if(breakdowns_.begin(), place, [&](std::string_view earlier) { return !go_together(earlier, name); });
   if (clash != place) {
-    problems.push_back(mistake(id, std::format("Meta cannot break down by both `{}` and `{}`", *clash, name),
-                               "make a table for each"));
+    problems.push_back(
+        mistake(id, formatted("Meta cannot break down by both `{}` and `{}`", *clash, name), "make a table for each"));
   } else if (is_placement(name) && !std::ranges::contains(breakdowns_, "publisher_platform")) {
-    problems.push_back(mistake(id, std::format("Meta gives `{}` only beside `publisher_platform`", name),
+    problems.push_back(mistake(id, formatted("Meta gives `{}` only beside `publisher_platform`", name),
                                "add `publisher_platform` to the dimensions"));
   } else if (level_ == Level::account && is_one_of(name, {"image_asset", "video_asset"})) {
-    problems.push_back(mistake(id, std::format("Meta does not give `{}` for a whole account", name),
+    problems.push_back(mistake(id, formatted("Meta does not give `{}` for a whole account", name),
                                "add `campaign_id`, `adset_id` or `ad_id` to the dimensions"));
   }
 }

@@ -1,7 +1,6 @@
 #include "sources/meta_ads/graph_api.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "base/hashing.h"
 #include "sources/kit/paging_guard.h"
 #include "sources/meta_ads/graph_replies.h"
@@ -16,7 +15,7 @@ constexpr int kPageSize = 500;  // Meta publishes no maximum; this is the size i
 http::Credentials credentials_of(const Settings& settings, const std::string& connection) {
   const std::string token = http::secret_setting(settings, "access_token");
   if (token.empty()) {
-    throw Error(ErrorKind::auth, std::format("connection `{}` has no access token", connection),
+    throw Error(ErrorKind::auth, formatted("connection `{}` has no access token", connection),
                 "set its `access_token`, for instance to `${META_TOKEN}`");
   }
   http::Credentials credentials{.headers = {{"Authorization", "Bearer " + token}}, .secrets = {token}};
@@ -35,7 +34,7 @@ bool is_page(Json body) {
 }  // namespace
 
 GraphApi::GraphApi(const Settings& settings, const SourceContext& context)
-    : root_(std::format("{}/{}/", setting(settings, "base_url"), setting(settings, "api_version"))),
+    : root_(formatted("{}/{}/", setting(settings, "base_url"), setting(settings, "api_version"))),
       concurrency_(parse_number<int>(setting(settings, "max_concurrency")).value_or(1)),
       client_(context, credentials_of(settings, context.connection_name), concurrency_) {}
 
@@ -96,7 +95,7 @@ void GraphApi::report_version_warning(const http::Response& response, RowSink& s
   const auto warning = response.header("x-ad-api-version-warning");
   if (warning.empty()) return;
   sink.report({.severity = Severity::warning,
-               .message = std::format("Meta warns about the API version: \"{}\"", client_.quote(warning)),
+               .message = formatted("Meta warns about the API version: \"{}\"", client_.quote(warning)),
                .fix = "set `api_version` to a newer one"});
 }
 

@@ -3,9 +3,9 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <format>
 #include <initializer_list>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "http/encoding.h"
 
@@ -85,7 +85,7 @@ std::optional<Refusal> as_definition(const GraphError& error) {
   if (error.code == 3018) return refusal("Meta no longer serves days that old", "shorten `history`");
   if (!is_one_of(error.code, {12, 100, 2500}) && !is_one_of(error.subcode, {1504041, 1504042})) return std::nullopt;
   if (const auto fields = refused_fields(error.message); !fields.empty()) {
-    return refusal(std::format("Meta does not serve the field `{}`", fields),
+    return refusal(formatted("Meta does not serve the field `{}`", fields),
                    "remove it from the table; its column stays");
   }
   return refusal("Meta refuses the request", "remove the field, breakdown or filter that it objects to");
@@ -105,7 +105,7 @@ Refusal refusal_of(int status, Json stated) {
   if (const Json advice = stated["error_user_msg"]) error.message += " - " + advice.text();
   if (auto refusal = classify(error)) return *std::move(refusal);
   Refusal refusal = http::refusal_by_status(status);
-  refusal.cause += std::format(" (code {})", error.code);
+  refusal.cause += formatted(" (code {})", error.code);
   refusal.said = error.message;
   return refusal;
 }
@@ -152,8 +152,8 @@ std::optional<Refusal> classify(const GraphError& error) {
   for (const auto rule : {as_too_large, as_throttle, as_auth, as_permission, as_definition, as_transient}) {
     auto refusal = rule(error);
     if (!refusal) continue;
-    refusal->cause += error.subcode == 0 ? std::format(" (code {})", error.code)
-                                         : std::format(" (code {}/{})", error.code, error.subcode);
+    refusal->cause += error.subcode == 0 ? formatted(" (code {})", error.code)
+                                         : formatted(" (code {}/{})", error.code, error.subcode);
     refusal->said = error.message;
     return refusal;
   }

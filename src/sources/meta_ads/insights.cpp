@@ -1,9 +1,9 @@
 #include "sources/meta_ads/insights.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
+#include "base/format.h"
 #include "http/encoding.h"
 #include "sources/meta_ads/accounts.h"
 #include "sources/meta_ads/insights_job.h"
@@ -23,7 +23,7 @@ class IdCollector final : public PageTaker {
   void take(std::span<const kit::Json> rows) override {
     for (const kit::Json row : rows) {
       if (is_object_id(*ids_.insert(row[key_].text()).first)) continue;
-      throw Error(ErrorKind::bad_data, std::format("Meta sent a row with no usable `{}`", key_), "run again later");
+      throw Error(ErrorKind::bad_data, formatted("Meta sent a row with no usable `{}`", key_), "run again later");
     }
   }
 
@@ -92,7 +92,7 @@ class Ladder {
   Outcome read_whole(const InsightsRequest& request, PageTaker& taker) {
     const std::string shape = shape_of(request);
     if (!limits_.direct.is_too_large(shape, request.days.size())) {
-      const std::string path = std::format("act_{}/insights", caller_.account);
+      const std::string path = formatted("act_{}/insights", caller_.account);
       if (read_pages(path, request.parameters(), LargePage::give_up, taker)) return {};
       limits_.direct.note_too_large(shape, request.days.size());
     }

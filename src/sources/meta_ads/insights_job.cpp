@@ -1,7 +1,6 @@
 #include "sources/meta_ads/insights_job.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "sources/kit/report_job.h"
 #include "sources/meta_ads/accounts.h"
 #include "sources/meta_ads/graph_replies.h"
@@ -18,7 +17,7 @@ std::expected<std::string, Error> submit(GraphApi& api, const Caller& caller, co
   std::string id;
   const auto outcome = api.read_object(caller,
                                        {.method = http::Method::post,
-                                        .url = std::format("act_{}/insights", caller.account),
+                                        .url = formatted("act_{}/insights", caller.account),
                                         .parameters = request.parameters()},
                                        "report_run_id", [&](Json body) { id = body["report_run_id"].text(); });
   if (!outcome) return std::unexpected(outcome.error());
@@ -35,7 +34,7 @@ std::optional<http::Refusal> failure_in(Json job) {
                          .subcode = code_in(job["error_subcode"]),
                          .message = job["error_message"].text()};
   return classify(error).value_or(http::Refusal{
-      .cause = std::format("Meta's status for it is `{}`", status), .fix = "run again later", .said = error.message});
+      .cause = formatted("Meta's status for it is `{}`", status), .fix = "run again later", .said = error.message});
 }
 
 kit::JobProgress poll(GraphApi& api, const Caller& caller, const std::string& id,
@@ -56,13 +55,13 @@ kit::JobProgress poll(GraphApi& api, const Caller& caller, const std::string& id
 
 std::expected<std::string, Error> run_job(GraphApi& api, const SourceContext& context, const Caller& caller,
                                           const InsightsRequest& request) {
-  const std::string name = std::format("the report of account {} for {}", caller.account, to_text(request.days));
+  const std::string name = formatted("the report of account {} for {}", caller.account, to_text(request.days));
   for (int submissions = 1;; ++submissions) {
     auto id = submit(api, caller, request);
     if (!id) return id;
     std::optional<http::Refusal> failure;
     if (!kit::await_job([&] { return poll(api, caller, *id, failure); }, name, context, caller.stop)) {
-      return std::unexpected(Error(ErrorKind::transient, std::format("Meta never finished {}", name),
+      return std::unexpected(Error(ErrorKind::transient, formatted("Meta never finished {}", name),
                                    "run again later, or select fewer fields or breakdowns"));
     }
     if (!failure) return id;
@@ -73,7 +72,7 @@ std::expected<std::string, Error> run_job(GraphApi& api, const SourceContext& co
     if (may_pass && submissions < kMostSubmissions) continue;
     // Jobs that keep failing with no reason given are usually too large.
     if (failure->kind == ErrorKind::transient) failure->kind = ErrorKind::too_large;
-    failure->cause = std::format("{} failed: {}", name, failure->cause);
+    failure->cause = formatted("{} failed: {}", name, failure->cause);
     if (failure->kind != ErrorKind::too_large) throw api.client().to_error(*failure);
     return std::unexpected(api.client().to_error(*failure));
   }

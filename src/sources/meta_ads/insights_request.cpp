@@ -1,8 +1,8 @@
 #include "sources/meta_ads/insights_request.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sources/kit/json.h"
 
 namespace millrace::meta_ads {
@@ -62,7 +62,7 @@ http::Pairs InsightsRequest::shape() const {
 http::Pairs InsightsRequest::parameters() const {
   http::Pairs pairs = shape();
   pairs.emplace_back("time_range",
-                     std::format(R"({{"since":"{}","until":"{}"}})", to_text(days.first), to_text(days.last)));
+                     formatted(R"({{"since":"{}","until":"{}"}})", to_text(days.first), to_text(days.last)));
   return pairs;
 }
 

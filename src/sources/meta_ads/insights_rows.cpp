@@ -1,7 +1,8 @@
 #include "sources/meta_ads/insights_rows.h"
 
 #include <algorithm>
-#include <format>
+
+#include "base/format.h"
 
 namespace millrace::meta_ads {
 namespace {
@@ -68,16 +69,15 @@ void InsightsRows::discard() {
 void InsightsRows::report_gaps(const Account& account) const {
   if (const auto breakdown = grain_.opt_in_breakdown(); !any_rows_ && !breakdown.empty()) {
     sink_.report({.severity = Severity::warning,
-                  .message = std::format("Meta gave no rows by `{}` for account {}, as it does where an account has "
-                                         "not opted in to that breakdown",
-                                         breakdown, account.id),
+                  .message = formatted("Meta gave no rows by `{}` for account {}, as it does where an account has "
+                                       "not opted in to that breakdown",
+                                       breakdown, account.id),
                   .fix = "if the account had delivery, turn the breakdown on in Ads Manager and resync"});
   }
   for (const auto& column : decoder_.ambiguous_columns()) {
-    sink_.report(
-        {.severity = Severity::warning,
-         .message = std::format("`{}` is NULL where Meta gave several values, which cannot be added up", column),
-         .fix = "compute it from the metrics that it is made of"});
+    sink_.report({.severity = Severity::warning,
+                  .message = formatted("`{}` is NULL where Meta gave several values, which cannot be added up", column),
+                  .fix = "compute it from the metrics that it is made of"});
   }
 }
 

@@ -1,7 +1,6 @@
 #include "sources/meta_ads/platform.h"
 
-#include <format>
-
+#include "base/format.h"
 #include "sources/kit/catalogue_data.h"
 #include "sources/meta_ads/accounts.h"
 #include "sources/meta_ads/catalogue.h"
@@ -43,7 +42,7 @@ std::vector<SettingSpec> table_options() {
   // No `choices`: `resolve` checks the values, since it can say why a withdrawn window is refused.
   return {{.name = std::string(kWindowsOption),
            .type = SettingType::list,
-           .description = std::format("Adds a field per window after each action metric: {}", join(kWindows, ", "))}};
+           .description = formatted("Adds a field per window after each action metric: {}", join(kWindows, ", "))}};
 }
 
 // So that a source can be made from credentials alone.

@@ -1,8 +1,8 @@
 #include "sources/meta_ads/resolve.h"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.h"
 #include "sources/kit/problems.h"
 #include "sources/meta_ads/filter_placement.h"
 
@@ -18,9 +18,9 @@ bool check_window(const std::string& window, std::string_view subject, Problems&
   problems.push_back(
       withdrawn
           ? mistake(std::string(subject),
-                    std::format("Meta withdrew the `{}` window in January 2026, and answers it with nothing", window),
+                    formatted("Meta withdrew the `{}` window in January 2026, and answers it with nothing", window),
                     "use `1d_view`")
-          : mistake(std::string(subject), std::format("unknown attribution window `{}`", excerpt(window)),
+          : mistake(std::string(subject), formatted("unknown attribution window `{}`", excerpt(window)),
                     suggest(window, {kWindows.begin(), kWindows.end()})));
   return false;
 }
@@ -44,13 +44,13 @@ std::vector<Field> fields_of(const TableDefinition& table, Problems& problems) {
   for (const auto& id : auto(taken)) {
     const FieldSpec spec = Catalogue::get().at(table.report, id);
     if (spec.origin == Origin::status) {
-      problems.push_back(mistake(id, std::format("Meta can filter insights by `{}`, but does not report it", id),
-                                 std::format("take `effective_status` from a table of `{}s`", name_of(spec.level))));
+      problems.push_back(mistake(id, formatted("Meta can filter insights by `{}`, but does not report it", id),
+                                 formatted("take `effective_status` from a table of `{}s`", name_of(spec.level))));
       continue;
     }
     fields.push_back(spec.field);
     for (const auto& window : windows) {
-      const std::string added = std::format("{}.{}", id, window);
+      const std::string added = formatted("{}.{}", id, window);
       if (!spec.attributed || std::ranges::contains(taken, added)) continue;
       taken.push_back(added);
       fields.push_back(Catalogue::get().at(table.report, added).field);
@@ -68,8 +68,8 @@ void check_actions(const std::vector<FieldSpec>& specs, Problems& problems) {
     if (auto fix = Catalogue::get().near_miss(spec.action_type); !fix.empty()) {
       problems.push_back(kit::problem(
           Severity::warning, spec.field.id,
-          std::format("`{}` is not a known action type; if Meta has no such type, `{}` will never hold a figure",
-                      spec.action_type, spec.field.id),
+          formatted("`{}` is not a known action type; if Meta has no such type, `{}` will never hold a figure",
+                    spec.action_type, spec.field.id),
           std::move(fix)));
     }
   }
