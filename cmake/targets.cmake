@@ -14,10 +14,14 @@ function(millrace_library name)
   target_link_libraries(${name} ${ARGN})
 endfunction()
 
-# millrace_embed(TARGET SYMBOL FILE) defines `extern const std::string_view millrace::embedded::SYMBOL` as FILE's text.
-function(millrace_embed target symbol file)
-  file(READ ${file} text)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+# millrace_embed(TARGET SYMBOL FILE...) defines `extern const std::string_view millrace::embedded::SYMBOL` as their text.
+function(millrace_embed target symbol)
+  set(text "")
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} part)
+    string(APPEND text "${part}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include <string_view>

@@ -37,7 +37,9 @@ std::vector<Check> try_out(Workspace& workspace, const std::string& name, const 
       if (check.kind == "connection") {
         check.finding = count_of(std::ssize(workspace.source(check.name).list_accounts(stop)), "account");
       } else {
-        workspace.destination(check.name).test(stop);
+        Destination& destination = workspace.destination(check.name);
+        destination.test(stop);
+        check.warnings = destination.open(Access::read, stop)->caveats();
         check.finding = "can be written";
       }
     } catch (const Error& error) {

@@ -17,6 +17,7 @@ struct Check {
   std::string name;
   std::string finding;  // If it works.
   std::optional<Diagnostic> failure;
+  Diagnostics warnings;
 };
 
 // Tries the connections and destinations of that name, or all of them.

@@ -10,11 +10,8 @@ std::vector<const Platform*> all_platforms() {
   return {&meta_ads::platform()};
 }
 
-std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace, Clock& clock,
-                                                const Announce& announce) {
-  return {{duckdb::destination_type(workspace), [workspace, &clock, announce](const Settings& settings) {
-             return duckdb::make_destination(settings, workspace, clock, announce);
-           }}};
+std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace) {
+  return {{duckdb::destination_type(workspace), duckdb::make_destination}};
 }
 
 const Platform& find_platform(const std::string& id) {

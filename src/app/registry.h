@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "model/definitions.h"
 #include "model/destination.h"
+#include "model/destination_context.h"
 
 namespace millrace::app {
 
@@ -17,15 +18,14 @@ using Announce = std::function<void(const std::string&)>;
 
 struct DestinationDriver {
   DestinationType type;
-  std::function<std::unique_ptr<Destination>(const Settings&)> make;
+  std::function<std::unique_ptr<Destination>(const Settings&, const DestinationContext&)> make;
 };
 
 // Every platform. A new one is added here.
 std::vector<const Platform*> all_platforms();
 
-// Every kind of warehouse; the first is the default. The clock outlives them.
-std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace, Clock& clock,
-                                                const Announce& announce);
+// Every kind of warehouse; the first is the default.
+std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace);
 
 // Ignores letter case. Throws Error(definition) if there is none.
 const Platform& find_platform(const std::string& id);

@@ -86,7 +86,8 @@ Json view(const Check& check) {
           {"name", check.name},
           {"ok", !check.failure},
           {"message", check.failure ? check.failure->message : check.finding},
-          {"fix", check.failure ? check.failure->fix : ""}};
+          {"fix", check.failure ? check.failure->fix : ""},
+          {"warnings", check.warnings}};
 }
 
 Json view(const TransferStatus& status) {

@@ -34,7 +34,7 @@ Services real_services(const fs::path& workspace, Clock& clock, const Announce& 
           .transport = std::make_shared<http::CurlTransport>(),
           .environment = process_environment,
           .platforms = all_platforms(),
-          .destinations = all_destinations(workspace, clock, announce),
+          .destinations = all_destinations(workspace),
           .announce = announce};
 }
 
@@ -43,7 +43,7 @@ void require_usable(const Diagnostics& unusable) {
 }
 
 Workspace::Workspace(const fs::path& folder, Services services)
-    : own_folder_(folder / ".millrace"), services_(std::move(services)) {
+    : folder_(folder), own_folder_(folder / ".millrace"), services_(std::move(services)) {
   const auto types = services_.destinations | std::views::transform(&DestinationDriver::type);
   auto reading = config::read_definitions_file(
       folder / kDefinitionsFile, {services_.platforms, types | std::ranges::to<std::vector>(), services_.environment});
@@ -51,12 +51,14 @@ Workspace::Workspace(const fs::path& folder, Services services)
   diagnostics_ = std::move(reading.diagnostics);
 }
 
+const fs::path& Workspace::own_folder() const {
+  if (!fs::exists(own_folder_)) create_own_folder(own_folder_);
+  return own_folder_;
+}
+
 StateStore& Workspace::state() {
   const std::scoped_lock lock(mutex_);
-  if (!state_) {
-    if (!fs::exists(own_folder_)) create_own_folder(own_folder_);
-    state_ = std::make_unique<state::SqliteStore>(own_folder_);
-  }
+  if (!state_) state_ = std::make_unique<state::SqliteStore>(own_folder());
   return *state_;
 }
 
@@ -87,7 +89,9 @@ Destination& Workspace::destination(const std::string& name) {
     const auto& definition = look_up("destination", definitions_.destinations, name);
     require_usable(definition.unusable);
     const auto id_of = [](const DestinationDriver& driver) { return driver.type.id; };
-    destination = look_up("type", services_.destinations, definition.type, id_of).make(definition.settings);
+    destination = look_up("type", services_.destinations, definition.type, id_of)
+                      .make(definition.settings, {name, folder_, services_.clock, *services_.transport,
+                                                  services_.environment, services_.announce});
   }
   return *destination;
 }

@@ -36,6 +36,11 @@ class Workspace final : public engine::Environment, private QuotaLedger {
   // What reading millrace.yaml found. If that is an error, nothing else here may be used.
   [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  // Holds the state. Asking creates it.
+  [[nodiscard]] const std::filesystem::path& own_folder() const;
+  [[nodiscard]] const Services& services() const { return services_; }
+
   [[nodiscard]] const Definitions& definitions() const override { return definitions_; }
   Clock& clock() override { return services_.clock; }
   StateStore& state() override;
@@ -48,6 +53,7 @@ class Workspace final : public engine::Environment, private QuotaLedger {
   void block(const std::string& scope, Instant until) override;
   std::optional<Instant> blocked_until(const std::string& scope) override;
 
+  std::filesystem::path folder_;
   std::filesystem::path own_folder_;
   Services services_;
   Definitions definitions_;

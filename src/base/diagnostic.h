@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct Diagnostic {
   Severity severity = Severity::error;
   std::string message;
   std::string fix;
-  int line = 0;  // In millrace.yaml, from 1; 0 if it has no place there.
+  int line = 0;                   // In millrace.yaml, from 1; 0 if it has no place there.
+  std::optional<ErrorKind> kind;  // If it reports an Error.
 
   bool operator==(const Diagnostic&) const = default;
 };
@@ -29,7 +31,7 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 inline Diagnostic to_diagnostic(const Error& error) {
-  return {.message = error.what(), .fix = error.fix()};
+  return {.message = error.what(), .fix = error.fix(), .kind = error.kind()};
 }
 
 inline void add_once(Diagnostics& diagnostics, const Diagnostic& diagnostic) {

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "base/format.h"
+#include "cli/command_set.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
 
@@ -41,7 +42,7 @@ std::optional<Time> parse_time(std::string_view option, const std::string& text,
               formatted("write it as {}", example));
 }
 
-class CommandLine {
+class CommandLine final : private CommandSet {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "millrace " MILLRACE_VERSION);
@@ -50,9 +51,12 @@ class CommandLine {
     app_.add_flag("--json", typed_.json, "Print the result as JSON");
     app_.fallthrough()->require_subcommand(0, 1);
     add_setup_commands();
+    add_connect_commands(*this);
     add_browsing_commands();
     add_sync_commands();
+    add_schedule_commands(*this);
     add_history_commands();
+    add_serve_commands(*this);
   }
 
   Exit run(int count, char** words) {
@@ -79,9 +83,7 @@ class CommandLine {
   }
 
  private:
-  using Action = std::function<Exit(Session&)>;
-
-  CLI::App& add(const std::string& name, const std::string& description, const Action& action) {
+  CLI::App& add(const std::string& name, const std::string& description, const Action& action) override {
     commands_.push_back(name);
     return *app_.add_subcommand(name, description)->callback([this, action] { chosen_ = action; });
   }

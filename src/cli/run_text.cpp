@@ -65,6 +65,7 @@ void print_run(std::ostream& out, const Run& run, bool by_account) {
     for (ResultRow& row : rows) row.pop_back();
   }
   print_table(out, columns, rows);
+  if (run.bytes_billed > 0) out << formatted("The warehouse billed {}.\n", count_of(run.bytes_billed, "byte"));
 }
 
 void print_run_diagnostics(std::ostream& out, const Run& run) {

@@ -57,6 +57,7 @@ Exit test(Session& session, const std::string& name) {
     print_table(std::cout, {{"kind"}, {"name"}, {"result"}, {"detail"}}, rows);
     for (const auto& check : checks) {
       if (check.failure) print_diagnostic(std::cerr, *check.failure, check.name);
+      print_diagnostics(std::cerr, check.warnings, check.name);
     }
   }
   const bool all_work = std::ranges::none_of(checks, [](const app::Check& check) { return check.failure.has_value(); });

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "model/arrow_status.h"
+#include "model/arrow_type.h"
 #include "model/naming.h"
 
 namespace millrace::engine {
@@ -19,19 +20,6 @@ namespace {
 constexpr std::size_t kMostTextBytes = 1U << 19U;
 constexpr std::int64_t kMostCells = 1 << 16;
 constexpr std::int64_t kTextBytesReserved = 1 << 13;
-
-std::shared_ptr<arrow::DataType> arrow_type(FieldType type) {
-  switch (type) {
-    case FieldType::int64: return arrow::int64();
-    case FieldType::float64: return arrow::float64();
-    case FieldType::numeric: return arrow::decimal128(Decimal::kPrecision, Decimal::kScale);
-    case FieldType::date: return arrow::date32();
-    case FieldType::timestamp: return arrow::timestamp(arrow::TimeUnit::MICRO);
-    case FieldType::boolean: return arrow::boolean();
-    case FieldType::string: break;
-  }
-  return arrow::utf8();
-}
 
 // Adds a value to a builder of its type that has room for one more. Returns the bytes of text added.
 struct Appender {

@@ -43,6 +43,11 @@ void Journal::report(std::size_t table, const Diagnostic& diagnostic) {
   add_once(run_.tables.at(table).diagnostics, diagnostic);
 }
 
+void Journal::bill(std::int64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  run_.bytes_billed += bytes;
+}
+
 Run Journal::snapshot() const {
   const std::scoped_lock lock(mutex_);
   return run_;

@@ -20,6 +20,7 @@ class Journal {
 
   void count(std::size_t table, const std::string& account, const Counts& counts);
   void piece_done(std::size_t table);
+  void bill(std::int64_t bytes);
   // Repeats are dropped.
   void report(std::size_t table, const std::string& account, const Diagnostic& diagnostic);
   void report(std::size_t table, const Diagnostic& diagnostic);

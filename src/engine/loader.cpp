@@ -3,15 +3,11 @@
 #include <algorithm>
 
 namespace millrace::engine {
-namespace {
 
-// A commit has a fixed cost, so rows are gathered for it, but not for so long that a slow backfill shows nothing.
-constexpr std::int64_t kRowsWorthACommit = 125'000;
-constexpr auto kLongestGathering = std::chrono::minutes(1);
-
-}  // namespace
-
-Loader::Loader(const RunContext& context) : context_(context) {
+Loader::Loader(const RunContext& context)
+    : context_(context),
+      destination_(context.environment.destination(context.request.transfer.destination)),
+      pace_(destination_.commit_pace()) {
   for (const plan::TablePlan& plan : context.plan.tables) {
     Table& table = tables_.emplace_back(plan, Publisher(context, tables_.size()));
     table.last_commit = context.plan.now;
@@ -43,8 +39,8 @@ bool Loader::is_due(const Table& table) const {
   if (table.last_round) return false;
   if (table.pieces_left == 0) return true;
   if (table.plan.whole_accounts() || table.postponed || table.sealed.empty()) return false;
-  return table.sealed_rows >= kRowsWorthACommit ||
-         context_.environment.clock().now() - table.last_commit >= kLongestGathering;
+  return table.sealed_rows >= pace_.rows ||
+         context_.environment.clock().now() - table.last_commit >= pace_.longest_gathering;
 }
 
 void Loader::hand_over(Table& table) {
@@ -68,7 +64,7 @@ void Loader::hand_over(Table& table) {
 
 std::vector<Loader::Table*> Loader::wait_for_due_tables(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, stop, kLongestGathering,
+  changed_.wait_for(lock, stop, pace_.longest_gathering,
                     [&] { return std::ranges::any_of(tables_, [&](const Table& table) { return is_due(table); }); });
   std::vector<Table*> due;
   for (Table& table : tables_) {
@@ -85,16 +81,17 @@ void Loader::load(const std::vector<Table*>& tables, const std::stop_token& stop
   const auto try_to_publish = [&](Publisher& publisher) -> std::optional<Error> {
     if (!publisher.has_work()) return std::nullopt;
     if (unavailable) return unavailable;
+    std::optional<Error> failure;
     try {
-      if (!warehouse)
-        warehouse = context_.environment.destination(context_.request.transfer.destination).open(Access::write, stop);
+      if (!warehouse) warehouse = destination_.open(Access::write, stop);
       publisher.publish(*warehouse);
-      return std::nullopt;
     } catch (const std::exception& exception) {
-      if (!warehouse) unavailable = as_error(exception);
-      warehouse.reset();
-      return as_error(exception);
+      failure = as_error(exception);
+      if (!warehouse) return unavailable = failure;
     }
+    context_.journal.bill(warehouse->take_bytes_billed());
+    if (failure) warehouse.reset();
+    return failure;
   };
 
   for (Table* table : tables) {

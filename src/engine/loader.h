@@ -53,6 +53,8 @@ class Loader {
   void load(const std::vector<Table*>& tables, const std::stop_token& stop);
 
   const RunContext& context_;
+  Destination& destination_;
+  CommitPace pace_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::deque<Table> tables_;

@@ -29,14 +29,14 @@ class Planner {
     const auto inspections = inspect_tables();
     accounts_ = listing.get();
 
-    RunPlan plan{.now = now_, .diagnostics = accounts_.diagnostics};
-    if (accounts_.readable.empty() && has_errors(plan.diagnostics)) return plan;
+    plan_.diagnostics.append_range(accounts_.diagnostics);
+    if (accounts_.readable.empty() && has_errors(plan_.diagnostics)) return std::move(plan_);
     attempts_ = state_.attempts(request_.transfer.name);
     parts_ = Spool(environment_.spool_folder(), request_.transfer.name, state_).sealed_parts();
     for (const auto& [table, inspection] : std::views::zip(request_.tables, inspections)) {
-      plan.tables.push_back(plan_table(*table, inspection));
+      plan_.tables.push_back(plan_table(*table, inspection));
     }
-    return plan;
+    return std::move(plan_);
   }
 
  private:
@@ -56,14 +56,16 @@ class Planner {
                          });
     const auto warehouse = environment_.destination(request_.transfer.destination)
                                .open(fencing ? Access::write : Access::read, request_.stop);
-    if (fencing) warehouse->raise_fence(lease_->fence());
 
     std::vector<Inspection> inspections;
     for (const TransferTable* table : request_.tables) {
       const Target target = target_of(*table);
+      if (fencing && has_commit_in_doubt(table)) warehouse->raise_fence(target.table, lease_->fence());
       if (lease_ != nullptr) settle_pending_commits(state_, *warehouse, target, *lease_);
       inspections.push_back(inspect(state_, *warehouse, target));
     }
+    plan_.diagnostics = warehouse->caveats();
+    plan_.bytes_billed = warehouse->take_bytes_billed();
     return inspections;
   }
 
@@ -105,6 +107,7 @@ class Planner {
   Instant now_;
   const Lease* lease_;
 
+  RunPlan plan_{.now = now_};
   ResolvedAccounts accounts_;
   std::vector<Attempt> attempts_;
   std::vector<Part> parts_;
@@ -118,6 +121,7 @@ RunPlan make_plan(Environment& environment, const RunRequest& request, Instant n
 
 Run expected_run(Run run, const RunPlan& plan) {
   run.diagnostics = plan.diagnostics;
+  run.bytes_billed = plan.bytes_billed;
   for (const plan::TablePlan& table : plan.tables) {
     auto by_account = table.account_diagnostics;
     for (const auto& account : table.accounts) by_account.try_emplace(account.run_account.account.id);

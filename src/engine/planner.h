@@ -12,6 +12,7 @@ struct RunPlan {
   Instant now;
   Diagnostics diagnostics;
   std::vector<plan::TablePlan> tables;
+  std::int64_t bytes_billed = 0;  // For looking at the warehouse.
 };
 
 // Asks the platform for its accounts and the warehouse for its tables. Given the transfer's lease, it also mends the

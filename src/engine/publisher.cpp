@@ -7,7 +7,6 @@
 #include "base/hashing.h"
 #include "engine/part_reader.h"
 #include "engine/recovery.h"
-#include "model/naming.h"
 #include "plan/coverage.h"
 #include "plan/migration.h"
 
@@ -85,8 +84,6 @@ void Publisher::commit(Warehouse& warehouse, const Migration& layout, const Pend
   const TransferTable& table = *plan_.table;
   if (!synced_at_) synced_at_ = context_.environment.clock().now();
   const Stamp stamp{context_.run_id, *synced_at_, table.mode == Mode::daily_snapshot};
-  std::string day_column = table.query.dated() ? layout.column_of(kDateField) : "";
-  if (stamp.with_snapshot_date) day_column = kSnapshotDateColumn;
 
   StateStore& state = context_.environment.state();
   state.begin_commit(context_.lease, pending);
@@ -96,8 +93,8 @@ void Publisher::commit(Warehouse& warehouse, const Migration& layout, const Pend
       .sync_id = stamp.sync_id,
       .time = context_.environment.clock().now(),
       .fence = context_.lease.fence(),
-      .shape = {table.mode, table.query.aggregation},
-      .day_column = day_column,
+      .shape = layout.shape,
+      .day_column = layout.day_column,
       .scope = scope_of(pending),
       .rows = read_parts(context_.spool, pending.parts, layout, stamp),
       .row_count = std::ranges::fold_left(pending.parts | std::views::transform(&Part::rows), 0L, std::plus{}),
@@ -134,7 +131,8 @@ void Publisher::record(const PendingCommit& pending, const Receipt& receipt) con
 
 void Publisher::report_failure(const Error& error) const {
   const Diagnostic diagnostic{.message = formatted("cannot load: {}", error.what()),
-                              .fix = error.fix().empty() ? "sync again; what was fetched is kept" : error.fix()};
+                              .fix = error.fix().empty() ? "sync again; what was fetched is kept" : error.fix(),
+                              .kind = error.kind()};
   for (const PendingCommit& work : {queued_, in_doubt_.value_or(queued_)}) {
     for (const Part& part : work.parts) context_.journal.report(index_, part.account, diagnostic);
     for (const auto& account : work.dropped_accounts) context_.journal.report(index_, account, diagnostic);

@@ -13,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kMostTries = 5;
+constexpr std::size_t kSecretsRemembered = 32;
 
 // Waits that double up to a limit. Each is cut by a random part, so that requests which failed together spread out.
 class Backoff {
@@ -32,21 +33,22 @@ class Backoff {
 
 }  // namespace
 
-Client::Client(const SourceContext& context, Credentials credentials, int concurrency)
+Client::Client(const SourceContext& context, std::shared_ptr<CredentialSource> credentials, int concurrency)
     : clock_(context.clock),
       transport_(context.transport),
       credentials_(std::move(credentials)),
       pacer_(context, concurrency) {}
 
 void Client::send(const Call& call, Response& response) {
-  const Request request = credentials_.sign(call.request);
+  bool renewed = false;
   Backoff after_fault(500ms, 4s);
   Backoff after_throttle(2s, 5min);
   Duration patience = kQuotaPatience;
   for (int faults = 0;;) {
     auto slot = pacer_.admit(call.account, patience, call.stop);
+    const Credentials credentials = take_credentials(call.stop);
     call.on_send();
-    auto [refusal, usage, wait] = exchange(call, request, response);
+    auto [refusal, usage, wait] = exchange(call, credentials.sign(call.request), response);
     const bool throttled = refusal && refusal->kind == ErrorKind::throttled;
     if (throttled) wait = std::max(wait, after_throttle.next());
     // The pacer hears of this reply before the slot passes on.
@@ -56,6 +58,10 @@ void Client::send(const Call& call, Response& response) {
 
     if (!refusal) return;
     if (throttled) continue;
+    if (refusal->kind == ErrorKind::auth && !std::exchange(renewed, true) &&
+        credentials_->renew(credentials, call.stop)) {
+      continue;
+    }
     if (refusal->kind != ErrorKind::transient) throw to_error(*refusal);
     if (++faults == kMostTries) {
       if (refusal->timed_out) refusal->kind = ErrorKind::too_large;
@@ -64,6 +70,22 @@ void Client::send(const Call& call, Response& response) {
     }
     clock_.sleep_for(after_fault.next(), call.stop);
   }
+}
+
+Credentials Client::take_credentials(const std::stop_token& stop) {
+  Credentials credentials = credentials_->current(stop);
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& secret : credentials.secrets) {
+    if (std::ranges::contains(used_.secrets, secret)) continue;
+    if (used_.secrets.size() == kSecretsRemembered) used_.secrets.erase(used_.secrets.begin());
+    used_.secrets.push_back(secret);
+  }
+  return credentials;
+}
+
+std::string Client::quote(std::string_view said) const {
+  const std::scoped_lock lock(mutex_);
+  return used_.quote(said);
 }
 
 void Client::hold(const std::string& account, QuotaScope scope, Duration wait) {

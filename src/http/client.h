@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -25,9 +27,10 @@ struct Call {
 // Signs, paces, retries and redacts the requests of one connection. Thread-safe.
 class Client {
  public:
-  Client(const SourceContext& context, Credentials credentials, int concurrency);
+  Client(const SourceContext& context, std::shared_ptr<CredentialSource> credentials, int concurrency);
 
-  // Returns once `response` holds a reply that the judge accepted. Otherwise throws Error.
+  // Returns once `response` holds a reply that the judge accepted. Otherwise throws Error. Credentials that are
+  // refused are renewed once.
   void send(const Call& call, Response& response);
 
   // Holds back later requests, for a limit that the platform reports other than by refusing one.
@@ -35,16 +38,19 @@ class Client {
 
   [[nodiscard]] bool is_blocked(const std::string& account) const { return pacer_.is_blocked(account); }
   // The only safe ways to put a server's words in a message.
-  [[nodiscard]] std::string quote(std::string_view said) const { return credentials_.quote(said); }
+  [[nodiscard]] std::string quote(std::string_view said) const;
   [[nodiscard]] Error to_error(const Refusal& refusal) const;
 
  private:
+  Credentials take_credentials(const std::stop_token& stop);
   Verdict exchange(const Call& call, const Request& signed_request, Response& response);
 
   Clock& clock_;
   Transport& transport_;
-  Credentials credentials_;
+  std::shared_ptr<CredentialSource> credentials_;
   Pacer pacer_;
+  mutable std::mutex mutex_;
+  Credentials used_;  // The latest secrets that were sent, which a reply might repeat.
 };
 
 }  // namespace millrace::http

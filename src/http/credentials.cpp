@@ -19,7 +19,22 @@ std::string without(std::string_view text, std::string_view secret) {
   return kept.append(text);
 }
 
+class FixedCredentials final : public CredentialSource {
+ public:
+  explicit FixedCredentials(Credentials credentials) : credentials_(std::move(credentials)) {}
+
+  Credentials current(const std::stop_token& /*stop*/) override { return credentials_; }
+  bool renew(const Credentials& /*refused*/, const std::stop_token& /*stop*/) override { return false; }
+
+ private:
+  Credentials credentials_;
+};
+
 }  // namespace
+
+std::shared_ptr<CredentialSource> fixed_credentials(Credentials credentials) {
+  return std::make_shared<FixedCredentials>(std::move(credentials));
+}
 
 Request Credentials::sign(Request request) const {
   request.headers.append_range(headers);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr long kReceiveBufferBytes = 256L * 1024;
 constexpr int kLongestPollMilliseconds = 1000;
+constexpr std::array kMethodNames{"GET", "POST", "PUT", "PATCH", "DELETE"};
 constexpr const char* kLoopbackHosts = "localhost,127.0.0.0/8,::1";
 
 using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
@@ -35,7 +37,8 @@ std::string direct_hosts() {
 }
 
 HeaderList header_list(const Pairs& headers) {
-  HeaderList list(nullptr, curl_slist_free_all);
+  // Waiting for leave to send a large body would cost a round trip.
+  HeaderList list(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
   for (const auto& [name, value] : headers) {
     const std::string line = formatted("{}: {}", name, value);
     if (printable(line) != line) {
@@ -90,11 +93,14 @@ class Session {
 
   void set_target(const Request& request) {
     const std::string form = form_encode(request.parameters);
-    if (request.method == Method::post) {
-      set(CURLOPT_URL, request.url.c_str());
-      set(CURLOPT_COPYPOSTFIELDS, form.c_str());
+    const bool posts_form = request.method == Method::post && !request.body;
+    set(CURLOPT_URL, (posts_form || form.empty() ? request.url : request.url + '?' + form).c_str());
+    set(CURLOPT_CUSTOMREQUEST, kMethodNames.at(std::to_underlying(request.method)));
+    if (posts_form || request.body) {
+      const std::string_view body = posts_form ? form : *request.body;
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+      set(posts_form ? CURLOPT_COPYPOSTFIELDS : CURLOPT_POSTFIELDS, body.empty() ? "" : body.data());
     } else {
-      set(CURLOPT_URL, (form.empty() ? request.url : request.url + '?' + form).c_str());
       set(CURLOPT_HTTPGET, 1L);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -10,16 +11,17 @@
 
 namespace millrace::http {
 
-enum class Method : std::uint8_t { get, post };
+enum class Method : std::uint8_t { get, post, put, patch, remove };
 
 // Names and values, in order and not yet escaped.
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
 struct Request {
   Method method = Method::get;
-  std::string url;   // With no query.
-  Pairs parameters;  // The query of a GET, or the form of a POST.
+  std::string url;   // With no query, if there are parameters.
+  Pairs parameters;  // The form of a POST without a `body`; otherwise the query.
   Pairs headers;
+  std::optional<std::string_view> body;  // Borrowed. Its type goes in `headers`.
 };
 
 struct Response {

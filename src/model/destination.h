@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/day_set.h"
+#include "base/diagnostic.h"
 #include "model/schema.h"
 
 namespace arrow {
@@ -99,13 +100,24 @@ class Warehouse {
 
   virtual std::optional<Receipt> find_receipt(const std::string& table, const std::string& commit_id) = 0;
 
-  // From now on, the writer's earlier epochs cannot commit.
-  virtual void raise_fence(const Fence& fence) = 0;
+  // From now on, the writer's earlier epochs cannot commit to the table. Waits for a commit that is under way.
+  virtual void raise_fence(const std::string& table, const Fence& fence) = 0;
 
   virtual void query(const std::string& sql, ResultSink& sink) = 0;
+
+  // What about the warehouse puts loaded rows at risk.
+  virtual Diagnostics caveats() { return {}; }
+  // Since the last call.
+  virtual std::int64_t take_bytes_billed() { return 0; }
 };
 
 enum class Access : std::uint8_t { read, write };
+
+// A commit has a fixed cost, so rows are gathered for it, but not for so long that a slow backfill shows nothing.
+struct CommitPace {
+  std::int64_t rows = 125'000;
+  Duration longest_gathering = std::chrono::minutes(1);
+};
 
 // A warehouse that can be opened. Thread-safe.
 class Destination {
@@ -118,6 +130,8 @@ class Destination {
 
   // Proves that a sync could write here, and leaves nothing behind.
   virtual void test(const std::stop_token& stop) = 0;
+
+  [[nodiscard]] virtual CommitPace commit_pace() const { return {}; }
 };
 
 }  // namespace millrace

@@ -28,10 +28,12 @@ void from_json(const Json& json, DaySet& days) {
 void to_json(Json& json, const Diagnostic& diagnostic) {
   json = {{"severity", name_of(diagnostic.severity)}, {"message", diagnostic.message}, {"fix", diagnostic.fix}};
   if (diagnostic.line > 0) json["line"] = diagnostic.line;
+  if (diagnostic.kind) json["kind"] = *diagnostic.kind;
 }
 
 void from_json(const Json& json, Diagnostic& diagnostic) {
   diagnostic = {json.at("severity"), json.at("message"), json.at("fix"), json.value("line", 0)};
+  if (json.contains("kind")) diagnostic.kind = json.at("kind").get<ErrorKind>();
 }
 
 namespace {
@@ -67,6 +69,7 @@ void to_json(Json& json, const Run& run) {
           {"started_at", to_text(run.started_at)},
           {"finished_at", text_or_null(run.finished_at)}};
   json.update(run.totals());
+  json["bytes_billed"] = run.bytes_billed;
   json["diagnostics"] = run.diagnostics;
   Json& tables = json["tables"] = Json::array();
   for (const auto& table : run.tables) tables.push_back(table_to_json(table));
@@ -78,6 +81,7 @@ void from_json(const Json& json, Run& run) {
          .type = json.at("type"),
          .status = json.at("status"),
          .started_at = parse_instant(json.at("started_at").get<std::string>()).value(),
+         .bytes_billed = json.at("bytes_billed"),
          .diagnostics = json.at("diagnostics")};
   if (const auto& finished = json.at("finished_at"); !finished.is_null()) {
     run.finished_at = parse_instant(finished.get<std::string>());

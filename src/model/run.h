@@ -76,6 +76,7 @@ struct Run {
   RunStatus status = RunStatus::running;
   Instant started_at;
   std::optional<Instant> finished_at;
+  std::int64_t bytes_billed = 0;  // By a warehouse that charges for what it reads.
   Diagnostics diagnostics;
   std::vector<TableResult> tables;
 

@@ -67,7 +67,10 @@ struct Migration {
   StoredTable::Status from = StoredTable::Status::absent;
   std::vector<Column> columns;        // All of them afterwards, in order.
   std::vector<ColumnChange> changes;  // For a table that exists, in the order to make them.
-  bool latest_view = false;           // Whether the table has one afterwards.
+  std::string description;            // Of the table.
+  RowShape shape;
+  std::string day_column;    // By which commits delete. Empty if rows have no day.
+  bool latest_view = false;  // Whether the table has one afterwards.
   bool needed = false;
 
   // Empty if no column holds that field.

@@ -141,6 +141,10 @@ Migration plan_migration(const TransferTable& table, const StoredTable& stored) 
                 "rename or drop it, or give the transfer a `table_prefix`");
   }
   Migration migration = Planner(table, stored).plan();
+  migration.description = table.description;
+  migration.shape = {table.mode, table.query.aggregation};
+  if (table.query.dated()) migration.day_column = migration.column_of(kDateField);
+  if (table.mode == Mode::daily_snapshot) migration.day_column = kSnapshotDateColumn;
   migration.latest_view = keeps_snapshots(table.mode);
   migration.needed =
       stored.status != Status::intact || !migration.changes.empty() || migration.latest_view != stored.has_latest_view;

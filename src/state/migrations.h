@@ -7,8 +7,9 @@
 
 namespace millrace::state {
 
-// Step N takes the state from version N to N + 1. A released step is never edited: add another.
-std::span<const std::string_view> migration_steps();
+// A connection to the state in that folder, at the current format. The SQL in format_N/ takes it from format N - 1 to
+// N. A released format is never edited: add another.
+std::unique_ptr<Database> open_state(const std::filesystem::path& folder);
 
 // Runs the steps that the database has not had, all or none. Refuses a state from a later release.
 void migrate(Database& database, std::span<const std::string_view> steps);

@@ -40,14 +40,7 @@ std::optional<Day> optional_day_at(const Row& row, int column) {
 
 }  // namespace
 
-SqliteStore::SqliteStore(std::filesystem::path folder) : folder_(std::move(folder)) {
-  make_folder(folder_ / "locks");
-  // SQLite does not wait for its lock while it turns a new file to WAL mode.
-  File opening(folder_ / "locks" / "open", O_RDWR | O_CREAT);
-  opening.lock();
-  database_ = std::make_unique<Database>(folder_ / "state.sqlite");
-  migrate(*database_, migration_steps());
-}
+SqliteStore::SqliteStore(std::filesystem::path folder) : folder_(std::move(folder)), database_(open_state(folder_)) {}
 
 std::filesystem::path SqliteStore::lock_file(const std::string& transfer) const {
   return folder_ / "locks" / sha256_hex(transfer);

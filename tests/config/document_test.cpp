@@ -177,7 +177,7 @@ RC_GTEST_PROP(DefinitionsFile, WhenMangledIsWholeOrExplained, ()) {
   for (int round = 0; round < 10; ++round) {
     const auto [definitions, diagnostics] = read(mangled(kExample));
     RC_ASSERT(std::ranges::is_sorted(diagnostics, {}, &Diagnostic::line));
-    for (const auto& [severity, message, fix, line] : diagnostics) {
+    for (const auto& [severity, message, fix, line, kind] : diagnostics) {
       RC_ASSERT(line > 0 && !message.empty() && !fix.empty());
       RC_ASSERT(printable(message + fix) == message + fix);
       RC_ASSERT(!(message + fix).contains(kSecret));

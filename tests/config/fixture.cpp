@@ -130,8 +130,8 @@ void expect_mistake(std::string_view yaml, int line, std::string_view cause, std
   using ::testing::HasSubstr;
   SCOPED_TRACE(yaml.substr(0, 600));
   const auto diagnostics = read(yaml).diagnostics;
-  EXPECT_THAT(diagnostics,
-              ::testing::ElementsAre(::testing::FieldsAre(Severity::error, HasSubstr(cause), HasSubstr(fix), line)));
+  EXPECT_THAT(diagnostics, ::testing::ElementsAre(::testing::FieldsAre(Severity::error, HasSubstr(cause),
+                                                                       HasSubstr(fix), line, ::testing::_)));
   EXPECT_THAT(::testing::PrintToString(diagnostics), ::testing::Not(HasSubstr(kSecret)));
 }
 

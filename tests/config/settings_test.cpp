@@ -60,16 +60,20 @@ transfers: {x: {connection: c}})");
   EXPECT_FALSE(definitions.connections.at(0).settings.contains("token"));
   EXPECT_EQ(definitions.connections.at(0).unusable.size(), 1);
   EXPECT_EQ(definitions.destinations.at(0).location, "");
-  EXPECT_THAT(config::check_readiness(definitions),
-              ElementsAre(FieldsAre(Severity::error, HasSubstr("`NOPE`, which is not set"), HasSubstr("export"), 2),
-                          FieldsAre(Severity::error, HasSubstr("`EMPTY`, which is empty"), HasSubstr("export"), 4)));
+  EXPECT_THAT(
+      config::check_readiness(definitions),
+      ElementsAre(
+          FieldsAre(Severity::error, HasSubstr("`NOPE`, which is not set"), HasSubstr("export"), 2, ::testing::_),
+          FieldsAre(Severity::error, HasSubstr("`EMPTY`, which is empty"), HasSubstr("export"), 4, ::testing::_)));
 }
 
 TEST(Variables, ThatWillNotBeExpandedDrawAWarning) {
-  EXPECT_THAT(read(with_connection("token: $TOKEN")).diagnostics,
-              ElementsAre(FieldsAre(Severity::warning, HasSubstr("as it stands"), HasSubstr("braces"), 2)));
-  EXPECT_THAT(read(with_table("preset: daily, filters: {field: age, op: equals, value: '${TOKEN}'}")).diagnostics,
-              ElementsAre(FieldsAre(Severity::warning, HasSubstr("as it stands"), HasSubstr("value itself"), 3)));
+  EXPECT_THAT(
+      read(with_connection("token: $TOKEN")).diagnostics,
+      ElementsAre(FieldsAre(Severity::warning, HasSubstr("as it stands"), HasSubstr("braces"), 2, ::testing::_)));
+  EXPECT_THAT(
+      read(with_table("preset: daily, filters: {field: age, op: equals, value: '${TOKEN}'}")).diagnostics,
+      ElementsAre(FieldsAre(Severity::warning, HasSubstr("as it stands"), HasSubstr("value itself"), 3, ::testing::_)));
   expect_mistake(with_transfer("accounts: '${TOKEN}'"), 3, "not an account id", "write the id itself");
 }
 

@@ -103,7 +103,7 @@ TEST(Table, IsCheckedThoughNoTransferUsesIt) {
 
 TEST(Table, NotesAreKeptAndSaidOnce) {
   const auto reading = read(with_table("metrics: reach", "options: {page_size: 5}, accounts: {7: {options: {}}}"));
-  EXPECT_THAT(reading.diagnostics, ElementsAre(FieldsAre(Severity::note, HasSubstr("estimate"), "", 3)));
+  EXPECT_THAT(reading.diagnostics, ElementsAre(FieldsAre(Severity::note, HasSubstr("estimate"), "", 3, ::testing::_)));
   EXPECT_EQ(reading.definitions.transfers.at(0).tables.at(0).notes, reading.diagnostics);
 }
 

@@ -167,7 +167,8 @@ TEST(Overrides, MistakesAreNamed) {
 
 TEST(RefreshWindow, DrawsANoteWhereItIsShortOrIdle) {
   const auto [definitions, diagnostics] = read(with_transfer("refresh_window: 3"));
-  EXPECT_THAT(diagnostics, ElementsAre(FieldsAre(Severity::note, HasSubstr("3 days"), HasSubstr("28"), 3)));
+  EXPECT_THAT(diagnostics,
+              ElementsAre(FieldsAre(Severity::note, HasSubstr("3 days"), HasSubstr("28"), 3, ::testing::_)));
   EXPECT_EQ(definitions.transfers.at(0).tables.at(0).notes, diagnostics);
   EXPECT_EQ(definitions.transfers.at(0).tables.at(1).notes, Diagnostics());
 
@@ -228,7 +229,7 @@ TEST(SharedTables, NeedTheSamePlatformDefinitionAndMode) {
 
 TEST(Readiness, ReportsOnlyClaimsThatAreCertainToClash) {
   const auto clash = [](std::string_view accounts) {
-    return ElementsAre(FieldsAre(Severity::error, HasSubstr(accounts), HasSubstr("table_prefix"), 8));
+    return ElementsAre(FieldsAre(Severity::error, HasSubstr(accounts), HasSubstr("table_prefix"), 8, ::testing::_));
   };
   EXPECT_THAT(readiness_of("", "destination: same"), clash("the accounts of `c`"));
   EXPECT_THAT(readiness_of("", "exclude: 1"), clash("the accounts of `c`"));

@@ -161,9 +161,9 @@ TEST_P(DestinationSuite, ACommitThatFailsPartWayChangesNothing) {
 
 TEST_P(DestinationSuite, ASupersededWriterCannotCommit) {
   Ads ads{*fixture};
-  ads.seed().open()->raise_fence({"another writer", 9});
+  ads.seed().open()->raise_fence("ads", {"another writer", 9});
   ads.load({{"C"}}, {});
-  ads.open()->raise_fence({"writer", 6});
+  ads.open()->raise_fence("ads", {"writer", 6});
   EXPECT_THROW(ads.load({{"A"}}, {}), Error);
   EXPECT_EQ(ads.rows(), kSeeded);
 }

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "destination_suite.h"
 #include "destinations/duckdb/duckdb_destination.h"
+#include "http/curl_transport.h"
 #include "support/fake_clock.h"
 #include "support/rows.h"
 #include "support/temp_dir.h"
@@ -13,8 +14,9 @@ namespace {
 class DuckDbFixture final : public DestinationFixture {
  public:
   DuckDbFixture(const std::string& path, const std::string& schema)
-      : destination_(duckdb::make_destination({{"path", {path}}, {"schema", {schema}}}, folder.path(), clock_,
-                                              [](const std::string&) {})) {}
+      : destination_(
+            duckdb::make_destination({{"path", {path}}, {"schema", {schema}}},
+                                     {"local", folder.path(), clock_, transport_, {}, [](const std::string&) {}})) {}
 
   Destination& destination() override { return *destination_; }
   void tamper(const std::string& sql) override { sorted_rows(*destination_->open(Access::write, {}), sql); }
@@ -29,6 +31,7 @@ class DuckDbFixture final : public DestinationFixture {
 
  private:
   SystemClock clock_;
+  http::CurlTransport transport_;
   std::unique_ptr<Destination> destination_;
 };
 

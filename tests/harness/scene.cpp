@@ -21,7 +21,9 @@ class WatchedWarehouse final : public Warehouse {
   std::optional<Receipt> find_receipt(const std::string& table, const std::string& id) override {
     return real_->find_receipt(table, id);
   }
-  void raise_fence(const Fence& fence) override { real_->raise_fence(fence); }
+  void raise_fence(const std::string& table, const Fence& fence) override { real_->raise_fence(table, fence); }
+  Diagnostics caveats() override { return real_->caveats(); }
+  std::int64_t take_bytes_billed() override { return real_->take_bytes_billed(); }
   void query(const std::string& sql, ResultSink& sink) override { real_->query(sql, sink); }
 
  private:
@@ -37,6 +39,7 @@ class WatchedDestination final : public Destination {
     return std::make_unique<WatchedWarehouse>(real_->open(access, stop), scene_);
   }
   void test(const std::stop_token& stop) override { real_->test(stop); }
+  [[nodiscard]] CommitPace commit_pace() const override { return real_->commit_pace(); }
 
  private:
   std::unique_ptr<Destination> real_;
@@ -44,7 +47,7 @@ class WatchedDestination final : public Destination {
 };
 
 void append(std::string& text, const Diagnostics& diagnostics, const std::string& subject) {
-  for (const auto& [severity, message, fix, line] : diagnostics) {
+  for (const auto& [severity, message, fix, line, kind] : diagnostics) {
     text += formatted("{} {}: {} ({})\n", name_of(severity), subject, message, fix);
   }
 }
@@ -79,8 +82,8 @@ void Scene::define_transfers(const std::string& tables,
 std::unique_ptr<app::Workspace> Scene::open() {
   app::Services services = app::real_services(folder.path(), clock, [](const std::string&) {});
   for (auto& driver : services.destinations) {
-    driver.make = [this, make = driver.make](const Settings& settings) {
-      return std::make_unique<WatchedDestination>(make(settings), *this);
+    driver.make = [this, make = driver.make](const Settings& settings, const DestinationContext& context) {
+      return std::make_unique<WatchedDestination>(make(settings, context), *this);
     };
   }
   auto workspace = std::make_unique<app::Workspace>(folder.path(), std::move(services));

@@ -78,8 +78,10 @@ class ClientTest : public ::testing::Test {
                           announced.push_back(text);
                           while_waiting();
                         }};
-  Client client{
-      context, {.headers = {{"Authorization", "s3cr/t"}}, .parameters = {{"proof", "p"}}, .secrets = {"s3cr/t"}}, 1};
+  Client client{context,
+                fixed_credentials(
+                    {.headers = {{"Authorization", "s3cr/t"}}, .parameters = {{"proof", "p"}}, .secrets = {"s3cr/t"}}),
+                1};
   std::stop_source stop;
   Usage usage;
   Duration stated_wait{};
@@ -150,7 +152,7 @@ TEST_F(ClientTest, ABlockedAccountHoldsNoSlotAndIsSeenByOtherClients) {
   transport.replies = {{.status = 429}, {.status = 200}};
   stated_wait = 20min;
   while_waiting = [&] {
-    EXPECT_TRUE(Client(context, {}, 1).is_blocked("1"));
+    EXPECT_TRUE(Client(context, fixed_credentials({}), 1).is_blocked("1"));
     send("2");
     EXPECT_EQ(elapsed(), 0s);
   };

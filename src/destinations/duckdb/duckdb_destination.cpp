@@ -123,10 +123,9 @@ DestinationType destination_type(const fs::path& workspace) {
   };
 }
 
-std::unique_ptr<Destination> make_destination(const Settings& settings, const fs::path& workspace, Clock& clock,
-                                              std::function<void(const std::string&)> announce) {
-  return std::make_unique<DuckDbDestination>(file_of(settings, workspace), setting(settings, "schema"), clock,
-                                             std::move(announce));
+std::unique_ptr<Destination> make_destination(const Settings& settings, const DestinationContext& context) {
+  return std::make_unique<DuckDbDestination>(file_of(settings, context.workspace), setting(settings, "schema"),
+                                             context.clock, context.announce);
 }
 
 }  // namespace millrace::duckdb

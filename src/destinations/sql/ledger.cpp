@@ -1,15 +1,9 @@
 #include "destinations/sql/ledger.h"
 
 #include "base/format.h"
-#include "model/json.h"
+#include "base/text.h"
+#include "destinations/sql/own_table.h"
 #include "model/naming.h"
-
-namespace millrace {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Deletion, rows, days)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, field, renamed)
-
-}  // namespace millrace
 
 namespace millrace::sql {
 namespace {
@@ -50,9 +44,7 @@ std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
       connection_.rows("SELECT format, fields, has_view, contents FROM _millrace_tables " + of_table(table));
   if (rows.empty()) return std::nullopt;
   const ResultRow& row = rows.front();
-  if (parse_number<int>(text_at(row, 0)) > kFormat) {
-    throw Error(ErrorKind::storage, formatted("a later Millrace has written `{}`", table), "upgrade Millrace");
-  }
+  if (parse_number<int>(text_at(row, 0)) > kFormat) throw written_by_later_release(table);
   return LedgerEntry{Json::parse(text_at(row, 1)), text_at(row, 2) == "true", text_at(row, 3)};
 }
 
@@ -123,7 +115,7 @@ void Ledger::forget_receipts(const std::string& table) {
 void Ledger::check_fence(const Fence& fence) {
   if (connection_.value(formatted("SELECT epoch FROM _millrace_fences WHERE writer = {} AND epoch > {}",
                                   literal(fence.writer), fence.epoch))) {
-    throw Error(ErrorKind::conflict, "a later run has taken over this transfer", "see `millrace runs` for its outcome");
+    throw superseded();
   }
 }
 

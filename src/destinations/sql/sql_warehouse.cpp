@@ -1,44 +1,21 @@
 #include "destinations/sql/sql_warehouse.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/format.h"
+#include "base/text.h"
+#include "destinations/sql/own_table.h"
+#include "destinations/sql/scope.h"
 #include "destinations/sql/statements.h"
-#include "model/naming.h"
 
 namespace millrace::sql {
 namespace {
 
 using Status = StoredTable::Status;
 
-std::string latest_view_of(const std::string& table) {
-  return table + std::string(kLatestViewSuffix);
-}
+constexpr Dialect kStandard{identifier, literal, "VARCHAR"};
 
 std::int64_t to_count(const std::optional<std::string>& text) {
   return parse_number<std::int64_t>(text.value_or("")).value_or(0);
-}
-
-bool has_system_columns(const std::vector<Column>& columns) {
-  return std::ranges::all_of(
-      std::array{kAccountIdColumn, kRowIdColumn, kSyncIdColumn, kSyncedAtColumn},
-      [&](std::string_view name) { return std::ranges::contains(columns, name, &Column::name); });
-}
-
-// Returns whether every field still has its column.
-bool attach_fields(std::vector<Column>& columns, const std::vector<Column>& fields) {
-  bool all_found = true;
-  for (const Column& recorded : fields) {
-    const auto column = std::ranges::find(columns, recorded.name, &Column::name);
-    if (column == columns.end()) {
-      all_found = false;
-      continue;
-    }
-    column->field = recorded.field;
-    column->renamed = recorded.renamed;
-  }
-  return all_found;
 }
 
 }  // namespace
@@ -76,8 +53,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
   const bool had_view = previous && previous->has_view;
   const std::string view = latest_view_of(table);
   if (migration.latest_view && !had_view && (connection_->has_view(view) || !connection_->columns_of(view).empty())) {
-    throw Error(ErrorKind::conflict, formatted("the warehouse has a `{}` that Millrace did not create", view),
-                "rename or drop it, or give the transfer a `table_prefix`");
+    throw name_is_taken(view);
   }
   transaction([&] {
     ledger_.create_if_missing();
@@ -91,25 +67,17 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
       connection_->execute(formatted("CREATE VIEW {} AS {}", identifier(view), Ledger::latest_rows_query(table)));
     }
 
-    LedgerEntry entry{.fields = migration.columns, .has_view = migration.latest_view, .contents = contents_of(table)};
-    std::erase_if(entry.fields, [](const Column& column) { return column.field.empty(); });
-    ledger_.save_entry(table, entry);
+    ledger_.save_entry(table, {field_columns(migration.columns), migration.latest_view, contents_of(table)});
   });
 }
 
 Receipt SqlWarehouse::delete_scope(const Commit& commit) {
-  const std::string condition = scope_condition(commit);
+  const std::string condition = scope_condition(kStandard, commit);
   if (condition.empty()) return {};
-  Receipt receipt;
-  for (const ResultRow& row : connection_->rows(tally_query(commit, condition))) {
-    Deletion& deletion = receipt.deleted[row.at(0).value_or("")];
-    deletion.rows = to_count(row.at(1));
-    for (const auto& text : split(row.at(2).value_or(""), ',')) {
-      if (const auto day = parse_day(text)) deletion.days.add({*day, *day});
-    }
-  }
+  Receipt receipt =
+      receipt_from(connection_->rows(tally_query(kStandard, identifier(commit.table), commit, condition)));
   if (!receipt.deleted.empty()) {
-    connection_->execute(formatted("DELETE FROM {} WHERE {}", identifier(commit.table), condition));
+    connection_->execute(formatted("DELETE FROM {} AS target WHERE {}", identifier(commit.table), condition));
   }
   return receipt;
 }
@@ -122,10 +90,7 @@ void SqlWarehouse::insert_rows(const Commit& commit) {
   const std::int64_t before = count_rows();
   connection_->append(commit.table, commit.rows);
   if (const std::int64_t inserted = count_rows() - before; inserted != commit.row_count) {
-    throw Error(ErrorKind::storage,
-                formatted("`{}` took {} of the {} fetched", commit.table, with_thousands(inserted),
-                          count_of(commit.row_count, "row")),
-                "check for constraints that were added to the table, and sync again");
+    throw wrong_row_count(commit, inserted);
   }
 }
 
@@ -149,7 +114,7 @@ std::optional<Receipt> SqlWarehouse::find_receipt(const std::string& table, cons
   return ledger_.receipt(table, commit_id);
 }
 
-void SqlWarehouse::raise_fence(const Fence& fence) {
+void SqlWarehouse::raise_fence(const std::string& /*table*/, const Fence& fence) {
   transaction([&] {
     ledger_.create_if_missing();
     ledger_.raise_fence(fence);

@@ -18,7 +18,7 @@ class SqlWarehouse final : public Warehouse {
   void migrate(const std::string& table, const Migration& migration) override;
   Receipt commit(const Commit& commit) override;
   std::optional<Receipt> find_receipt(const std::string& table, const std::string& commit_id) override;
-  void raise_fence(const Fence& fence) override;
+  void raise_fence(const std::string& table, const Fence& fence) override;
   void query(const std::string& sql, ResultSink& sink) override;
 
  private:

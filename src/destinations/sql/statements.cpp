@@ -1,6 +1,5 @@
 #include "destinations/sql/statements.h"
 
-#include <map>
 #include <ranges>
 
 #include "base/format.h"
@@ -21,21 +20,6 @@ std::string definition_of(const Connection& dialect, const Column& column) {
 std::string comment_on(const std::string& table, const Column& column) {
   return formatted("COMMENT ON COLUMN {}.{} IS {}", identifier(table), identifier(column.name),
                    literal(column.description));
-}
-
-std::string between(const std::string& column, DayRange days) {
-  return formatted("{} BETWEEN DATE '{}' AND DATE '{}'", identifier(column), to_text(days.first), to_text(days.last));
-}
-
-std::string account_in(const std::vector<std::string>& accounts) {
-  return formatted("{} IN {}", kAccountIdColumn, literals(accounts));
-}
-
-// Warehouses limit how deep an expression may nest, and a plain chain of ORs nests once per term.
-std::string any_of(std::span<const std::string> terms) {
-  if (terms.size() == 1) return terms.front();
-  const std::size_t half = terms.size() / 2;
-  return formatted("({} OR {})", any_of(terms.first(half)), any_of(terms.subspan(half)));
 }
 
 }  // namespace
@@ -75,41 +59,6 @@ std::vector<std::string> schema_statements(const Connection& dialect, const std:
     }
   }
   return statements;
-}
-
-std::string scope_condition(const Commit& commit) {
-  std::vector<std::string> whole_accounts;
-  std::map<DayRange, std::vector<std::string>> accounts_by_days;
-  DaySet all_days;
-  for (const AccountScope& scope : commit.scope) {
-    if (!scope.days) {
-      whole_accounts.push_back(scope.account);
-      continue;
-    }
-    for (const DayRange days : scope.days->ranges()) accounts_by_days[days].push_back(scope.account);
-    all_days.add(*scope.days);
-  }
-
-  std::vector<std::string> terms;
-  terms.reserve(accounts_by_days.size());
-  for (const auto& [days, accounts] : accounts_by_days) {
-    terms.push_back(formatted("({} AND {})", between(commit.day_column, days), account_in(accounts)));
-  }
-  // The outer bounds let the warehouse skip what lies outside them.
-  if (terms.size() > 1)
-    terms = {formatted("({} AND {})", between(commit.day_column, all_days.bounds()), any_of(terms))};
-  if (!whole_accounts.empty()) terms.push_back(account_in(whole_accounts));
-  return join(terms, " OR ");
-}
-
-std::string tally_query(const Commit& commit, const std::string& condition) {
-  return formatted(
-      "SELECT account, sum(row_count), string_agg(CAST(row_day AS VARCHAR), ',') FROM "
-      "(SELECT {} AS account, CAST({} AS DATE) AS row_day, count(*) AS row_count FROM {} WHERE {} GROUP BY 1, 2) AS "
-      "days "
-      "GROUP BY account",
-      kAccountIdColumn, commit.day_column.empty() ? "NULL" : identifier(commit.day_column), identifier(commit.table),
-      condition);
 }
 
 std::string contents_query(const std::string& table) {

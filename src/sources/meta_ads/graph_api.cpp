@@ -36,7 +36,7 @@ bool is_page(Json body) {
 GraphApi::GraphApi(const Settings& settings, const SourceContext& context)
     : root_(formatted("{}/{}/", setting(settings, "base_url"), setting(settings, "api_version"))),
       concurrency_(parse_number<int>(setting(settings, "max_concurrency")).value_or(1)),
-      client_(context, credentials_of(settings, context.connection_name), concurrency_) {}
+      client_(context, http::fixed_credentials(credentials_of(settings, context.connection_name)), concurrency_) {}
 
 Outcome GraphApi::read_list(const Caller& caller, const std::string& path, const http::Pairs& parameters,
                             LargePage large_page, const OnRows& on_rows) {
