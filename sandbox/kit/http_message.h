@@ -11,11 +11,17 @@ namespace millrace::sandbox {
 
 using TextMap = std::map<std::string, std::string>;
 
+// Empty if it is not there.
+inline std::string entry_of(const TextMap& map, const std::string& name) {
+  return map.contains(name) ? map.at(name) : "";
+}
+
 struct HttpRequest {
   std::string method;
   std::string path;
   TextMap params;   // Decoded, from the query and a form body.
   TextMap headers;  // Names are in lower case.
+  std::string body;
 };
 
 enum class Transmission : std::uint8_t { whole, half, none };

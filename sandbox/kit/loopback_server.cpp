@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -18,7 +19,7 @@ namespace millrace::sandbox {
 namespace {
 
 constexpr const char* kHost = "127.0.0.1";
-constexpr std::size_t kMaxRequestBody = 1U << 20U;
+constexpr std::size_t kMaxRequestBody = 1U << 30U;  // A warehouse takes whole files.
 constexpr time_t kIdleSeconds = 3600;
 
 // A pool would make a new connection wait behind idle ones.
@@ -44,14 +45,15 @@ socket_t& this_threads_socket() {
   return socket;
 }
 
-HttpRequest read_request(const httplib::Request& request, const std::string& form) {
+HttpRequest read_request(const httplib::Request& request, std::string body) {
   HttpRequest result{.method = request.method, .path = request.path};
   auto params = request.params;
   if (request.get_header_value("Content-Type").starts_with("application/x-www-form-urlencoded")) {
-    httplib::detail::parse_query_text(form, params);
+    httplib::detail::parse_query_text(body, params);
   }
   for (const auto& [name, value] : params) result.params[name] = value;
   for (const auto& [name, value] : request.headers) result.headers[to_lower(name)] = value;
+  result.body = std::move(body);
   return result;
 }
 
@@ -99,14 +101,16 @@ class LoopbackServer::Engine final : public httplib::Server {
   Engine& operator=(const Engine&) = delete;
   ~Engine() override = default;
 
-  void close() {
+  void hang_up() {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(closing_, true)) return;
     stop();
-    {
-      const std::scoped_lock lock(mutex_);
-      closing_ = true;
-      for (const auto socket : connections_) ::shutdown(socket, SHUT_RDWR);
-    }
+    for (const auto socket : connections_) ::shutdown(socket, SHUT_RDWR);
     closed_.notify_all();
+  }
+
+  void close() {
+    hang_up();
     listener_.join();
   }
 
@@ -148,21 +152,23 @@ class LoopbackServer::Engine final : public httplib::Server {
     Get(".*", bodiless);
     Delete(".*", bodiless);
     // Read here because the library refuses forms above 8 kB.
-    Post(".*",
-         [this](const httplib::Request& request, httplib::Response& response, const httplib::ContentReader& read) {
-           std::string form;
-           if (read([&](const char* data, std::size_t size) { return !form.append(data, size).empty(); })) {
-             serve(request, form, response);
-           }
-         });
+    const HandlerWithContentReader with_body = [this](const auto& request, auto& response, const auto& read) {
+      std::string body;
+      if (read([&](const char* data, std::size_t size) { return !body.append(data, size).empty(); })) {
+        serve(request, std::move(body), response);
+      }
+    };
+    Post(".*", with_body);
+    Put(".*", with_body);
+    Patch(".*", with_body);
   }
 
-  void serve(const httplib::Request& request, const std::string& form, httplib::Response& response) {
+  void serve(const httplib::Request& request, std::string body, httplib::Response& response) {
     std::unique_lock lock(mutex_);
     ++counts_.calls;
     counts_.peak_in_flight = std::max(counts_.peak_in_flight, ++in_flight_);
     lock.unlock();
-    const auto reply = answer(read_request(request, form));
+    const auto reply = answer(read_request(request, std::move(body)));
     lock.lock();
     if (reply.delay.count() > 0) closed_.wait_for(lock, reply.delay, [this] { return closing_; });
     --in_flight_;
@@ -218,6 +224,14 @@ LoopbackServer::~LoopbackServer() {
 
 std::string LoopbackServer::url() const {
   return formatted("http://{}:{}", kHost, engine_->port());
+}
+
+int LoopbackServer::port() const {
+  return engine_->port();
+}
+
+void LoopbackServer::hang_up() {
+  engine_->hang_up();
 }
 
 std::int64_t LoopbackServer::calls() const {

@@ -24,6 +24,10 @@ class LoopbackServer {
   ~LoopbackServer();
 
   [[nodiscard]] std::string url() const;
+  [[nodiscard]] int port() const;
+
+  // Frees the port and cuts every connection, for good. A handler may call it.
+  void hang_up();
 
   [[nodiscard]] std::int64_t calls() const;
   // A request is in flight from its arrival until its reply starts to be sent.
