@@ -14,6 +14,8 @@
 
 namespace millrace::app {
 
+class Vault;
+
 inline constexpr std::string_view kDefinitionsFile = "millrace.yaml";
 
 // What a workspace reaches the world through. Tests replace parts of it.
@@ -47,6 +49,12 @@ class Workspace final : public engine::Environment, private QuotaLedger {
   [[nodiscard]] std::filesystem::path spool_folder() const override { return own_folder_ / "spool"; }
   Source& source(const std::string& connection) override;
   Destination& destination(const std::string& name) override;
+  // What a run through this connection should say, such as that its token expires soon. Sends and throws nothing.
+  Diagnostics connection_warnings(const std::string& connection);
+
+  // Whether there is state. Asking does not create it.
+  [[nodiscard]] bool has_state() const;
+  Vault& vault();
 
  private:
   // These go to the state, but asking does not create it.
@@ -61,6 +69,7 @@ class Workspace final : public engine::Environment, private QuotaLedger {
 
   std::mutex mutex_;
   std::unique_ptr<StateStore> state_;
+  std::shared_ptr<Vault> vault_;
   std::map<std::string, std::unique_ptr<Source>> sources_;
   std::map<std::string, std::unique_ptr<Destination>> destinations_;
 };

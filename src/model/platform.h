@@ -17,8 +17,10 @@
 namespace millrace {
 
 namespace http {
+class CredentialSource;
+class SignIn;
 class Transport;
-}
+}  // namespace http
 
 struct Report {
   std::string id;
@@ -53,6 +55,8 @@ struct SourceContext {
   QuotaLedger& quota;
   // Tells the user, now, why nothing seems to happen: a long wait, a slow report. Called from any thread.
   std::function<void(const std::string&)> announce = [](const std::string&) {};
+  // What `millrace connect` has stored or will store, for a platform with a SignIn. See `http::credentials_for`.
+  std::shared_ptr<http::CredentialSource> stored_credentials;
 };
 
 // A problem with a table, and the field or option at fault (if one is), so that it can be given a line.
@@ -78,7 +82,10 @@ class Platform {
   // combination that the platform would reject or answer wrongly, and notes for what may surprise.
   [[nodiscard]] virtual Query resolve(const TableDefinition& table, std::vector<TableProblem>& problems) const = 0;
 
-  // Sends nothing. Throws Error(auth) if the settings hold no credentials.
+  // How `millrace connect` gets credentials. Null if they can only be settings.
+  [[nodiscard]] virtual const http::SignIn* sign_in() const { return nullptr; }
+
+  // Sends nothing. Throws Error(auth) if neither the settings nor the context can hold credentials.
   [[nodiscard]] virtual std::unique_ptr<Source> connect(const Settings& settings, SourceContext context) const = 0;
 };
 
