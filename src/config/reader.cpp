@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "base/format.h"
+#include "config/channel.h"
 #include "config/endpoints.h"
+#include "config/server.h"
 #include "config/transfer.h"
+#include "model/edit.h"
 
 namespace millrace::config {
 namespace {
@@ -32,14 +35,20 @@ Definitions read_root(const Node& root, const Context& context, Findings& findin
     findings.error(1, "the file defines nothing", "add `connections` and `transfers`, as `millrace init` writes them");
     return {};
   }
-  const Keys keys(root, {"connections", "destinations", "table_groups", "transfers"}, findings);
+  const Keys keys(root, words_of(keywords(FileSection{})), findings);
   Sections sections = read_sections(keys, context, findings);
   TransferReader reader(sections, findings);
   auto transfers = read_section<TransferDefinition>(keys, "transfers", findings,
                                                     [&](const Node& entry) { return reader.read(entry); });
+  auto channels = read_section<ChannelDefinition>(keys, "notifications", findings, [&](const Node& entry) {
+    return read_channel(entry, transfers, context, findings);
+  });
+  const Node* server = keys.find("server");
   return {.connections = std::move(sections.connections.entries),
           .destinations = std::move(sections.destinations.entries),
-          .transfers = std::move(transfers.entries)};
+          .transfers = std::move(transfers.entries),
+          .notifications = std::move(channels.entries),
+          .server = server == nullptr ? ServerDefinition() : read_server(*server, context, findings)};
 }
 
 Reading unreadable(const std::filesystem::path& path, std::error_code cause) {

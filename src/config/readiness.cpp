@@ -66,6 +66,8 @@ Diagnostics check_readiness(const Definitions& definitions) {
   Diagnostics diagnostics = find_double_claims(definitions);
   for (const auto& connection : definitions.connections) diagnostics.append_range(connection.unusable);
   for (const auto& destination : definitions.destinations) diagnostics.append_range(destination.unusable);
+  for (const auto& channel : definitions.notifications) diagnostics.append_range(channel.unusable);
+  diagnostics.append_range(definitions.server.unusable);
   std::ranges::stable_sort(diagnostics, {}, &Diagnostic::line);
   // Entries that share settings through an anchor lack the same variables.
   diagnostics.erase(std::ranges::unique(diagnostics).begin(), diagnostics.end());

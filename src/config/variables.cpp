@@ -64,10 +64,11 @@ std::optional<std::string> expand(const Node& node, const Variables& variables, 
 
 void warn_of_variables(const Node& node, Findings& findings) {
   if (!node.text.contains(kOpening)) return;
-  findings.add({.severity = Severity::warning,
-                .message = "`${...}` is taken as it stands here",
-                .fix = "write the value itself; variables work in connections and destinations",
-                .line = node.line});
+  findings.add(
+      {.severity = Severity::warning,
+       .message = "`${...}` is taken as it stands here",
+       .fix = "write the value itself; variables work in connections, destinations, notifications and `server`",
+       .line = node.line});
 }
 
 }  // namespace millrace::config

@@ -93,12 +93,50 @@ struct TransferDefinition {
   int line = 0;  // In millrace.yaml.
 };
 
+// What people can be told of.
+enum class Event : std::uint8_t { failure, partial_success, auto_pause, recovery, lost_access, stale, token_expiring };
+
+constexpr auto keywords(Event /*tag*/) {
+  return std::array{"failure", "partial_success", "auto_pause", "recovery", "lost_access", "stale", "token_expiring"};
+}
+
+enum class ChannelType : std::uint8_t { webhook, smtp };
+
+constexpr auto keywords(ChannelType /*tag*/) {
+  return std::array{"webhook", "smtp"};
+}
+
+// An entry of `notifications`.
+struct ChannelDefinition {
+  std::string name;
+  ChannelType type = ChannelType::webhook;
+  Settings settings;
+  std::set<Event> events;           // Empty for all.
+  std::set<std::string> transfers;  // Empty for all.
+  Diagnostics unusable;             // As for a connection.
+};
+
+// A run is kept while it is within both limits.
+struct RunRetention {
+  int days = 365;
+  int count = 1000;  // For each transfer.
+};
+
+struct ServerDefinition {
+  std::string public_url;  // Scheme, host and port, with no slash at the end. Empty if it is not set.
+  int workers = 4;         // How many transfers run at once.
+  RunRetention keep_runs;
+  Diagnostics unusable;  // As for a connection. A setting that lacks its variable has its default.
+};
+
 // millrace.yaml, valid and with every default filled in. Entries keep the file's order, and every name that one
 // entry gives for another exists.
 struct Definitions {
   std::vector<ConnectionDefinition> connections;
   std::vector<DestinationDefinition> destinations;
   std::vector<TransferDefinition> transfers;
+  std::vector<ChannelDefinition> notifications;
+  ServerDefinition server;
 };
 
 // Null if no entry has that name.

@@ -28,6 +28,9 @@ struct SettingSpec {
   int maximum = 0;
   bool required = false;
   bool secret = false;  // Never shown, not even in a message about it.
+  // It decides which host gets the credentials, as every setting of type `url` does. The API cannot change such a
+  // setting and keep them.
+  bool names_host = false;
 };
 
 // Validated values by key, with defaults filled in. A single value is a list of one; booleans are "true" or "false";
