@@ -1,10 +1,12 @@
 #include "app/status.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/coverage.h"
 #include "plan/days.h"
 #include "plan/fingerprint.h"
+#include "plan/schedule_standing.h"
 #include "plan/table_plan.h"
 
 namespace millrace::app {
@@ -28,12 +30,29 @@ AccountStatus account_status(const TransferTable& table, const std::string& acco
 
 }  // namespace
 
+std::vector<TransferSummary> summaries_of(engine::Environment& environment,
+                                          const std::vector<const TransferDefinition*>& transfers) {
+  std::vector<std::string> names;
+  for (const auto* transfer : transfers) names.push_back(transfer->name);
+  auto recent = environment.state().history().recent(names);
+  const Instant now = environment.clock().now();
+  std::vector<TransferSummary> summaries;
+  for (auto&& [transfer, runs] : std::views::zip(transfers, recent)) {
+    const auto* destination = find_named(environment.definitions().destinations, transfer->destination);
+    Standing standing = environment.state().schedules().standing(transfer->name);
+    plan::follow_schedule(standing, transfer->schedule, *destination->timezone, now, runs);
+    const bool runs_next = standing.next_due && !standing.pause;
+    summaries.push_back({transfer, destination, standing.pause,
+                         runs_next ? std::optional(std::max(*standing.next_due, now)) : std::nullopt, std::move(runs)});
+  }
+  return summaries;
+}
+
 TransferStatus status_of(engine::Environment& environment, const TransferDefinition& transfer) {
   const Definitions& definitions = environment.definitions();
   const Day today =
       day_in(*find_named(definitions.destinations, transfer.destination)->timezone, environment.clock().now());
-  TransferStatus status{.transfer = &transfer};
-  for (Run& run : environment.state().runs(transfer.name, "", 1)) status.last_run = std::move(run);
+  TransferStatus status{.summary = summaries_of(environment, {&transfer}).front()};
   for (const TransferTable& table : transfer.tables) {
     TableStatus& entry = status.tables.emplace_back(&table);
     for (const auto& [account, claim] : environment.state().claims(plan::target_of(definitions, transfer, table))) {

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "engine/environment.h"
+#include "model/run_history.h"
+#include "model/schedule_store.h"
 
 namespace millrace::app {
 
@@ -23,13 +25,24 @@ struct TableStatus {
   std::vector<AccountStatus> accounts;
 };
 
-struct TransferStatus {
+// All of a transfer's status but its coverage.
+struct TransferSummary {
   const TransferDefinition* transfer = nullptr;
-  std::optional<Run> last_run;
+  const DestinationDefinition* destination = nullptr;
+  std::optional<Pause> pause;
+  // When a server next queues a run, or now if one is due. Unset while it is paused, and for a manual transfer.
+  std::optional<Instant> next_run;
+  RecentRuns runs;
+};
+
+struct TransferStatus {
+  TransferSummary summary;
   std::vector<TableStatus> tables;
 };
 
-// From the state alone: it needs neither the network nor the warehouse.
+// These read the state alone, and wait for no run. The results point into the environment's definitions.
+std::vector<TransferSummary> summaries_of(engine::Environment& environment,
+                                          const std::vector<const TransferDefinition*>& transfers);
 TransferStatus status_of(engine::Environment& environment, const TransferDefinition& transfer);
 
 }  // namespace millrace::app

@@ -1,7 +1,15 @@
 #include "app/views.h"
 
+#include "plan/schedule.h"
+
 namespace millrace::app {
 namespace {
+
+Json pause_view(const Pause& pause) {
+  return {{"since", to_text(pause.since)},
+          {"automatic", pause.is_automatic()},
+          {"reason", pause.reason ? Json(*pause.reason) : Json()}};
+}
 
 Json column_view(const Column& column) {
   return {{"column", column.name},
@@ -90,12 +98,63 @@ Json view(const Check& check) {
           {"warnings", check.warnings}};
 }
 
-Json view(const TransferStatus& status) {
-  Json json = {{"transfer", status.transfer->name}, {"last_run", nullptr}, {"tables", Json::array()}};
-  if (status.last_run) {
-    json["last_run"] = *status.last_run;
-    json["last_run"].erase("tables");
+Json view(Instant instant) {
+  return to_text(instant);
+}
+
+Json view(const RunSummary& run) {
+  return {{"id", run.id},
+          {"transfer", run.transfer},
+          {"type", run.type},
+          {"status", run.status},
+          {"started_at", to_text(run.started_at)},
+          {"finished_at", text_or_null(run.finished_at)},
+          {"scheduled_for", text_or_null(run.scheduled_for)},
+          {"interrupted", run.interrupted},
+          {"rows_fetched", run.counts.rows_fetched},
+          {"rows_deleted", run.counts.rows_deleted},
+          {"rows_inserted", run.counts.rows_inserted},
+          {"api_calls", run.counts.api_calls},
+          {"bytes_billed", run.bytes_billed},
+          {"errors", run.errors},
+          {"warnings", run.warnings},
+          {"first_error", run.first_error ? Json(*run.first_error) : Json()}};
+}
+
+Json view(const RunPage& page) {
+  return {{"items", view(page.runs)},
+          {"next_cursor", page.next_cursor ? Json(std::to_string(*page.next_cursor)) : Json()}};
+}
+
+Json view(const RunProgress& progress) {
+  Json json = view(progress.run);
+  Json& tables = json["progress"] = Json::array();
+  for (const engine::TableProgress& table : progress.tables) {
+    tables.push_back({{"table", table.table},
+                      {"pieces", table.pieces},
+                      {"pieces_done", table.pieces_done},
+                      {"rows_fetched", table.rows_fetched},
+                      {"rows_inserted", table.rows_inserted}});
   }
+  return json;
+}
+
+Json view(const TransferSummary& summary) {
+  const auto view_or_null = [](const std::optional<RunSummary>& run) { return run ? view(*run) : Json(); };
+  return {{"transfer", summary.transfer->name},
+          {"schedule", plan::describe(summary.transfer->schedule)},
+          {"timezone", summary.destination->timezone->name()},
+          {"paused", summary.pause ? pause_view(*summary.pause) : Json()},
+          {"next_run", text_or_null(summary.next_run)},
+          {"queued", summary.runs.queued},
+          {"running", view_or_null(summary.runs.running)},
+          {"last_run", view_or_null(summary.runs.last_ended)},
+          {"last_success", view_or_null(summary.runs.last_success)}};
+}
+
+Json view(const TransferStatus& status) {
+  Json json = view(status.summary);
+  json["tables"] = Json::array();
   for (const TableStatus& table : status.tables) {
     Json& entry = json["tables"].emplace_back(Json{{"table", table.table->key},
                                                    {"warehouse_table", table.table->name},

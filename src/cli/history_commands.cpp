@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/controls.h"
 #include "app/requests.h"
 #include "app/views.h"
 #include "base/format.h"
@@ -37,11 +38,11 @@ ResultRow summarise(const app::TableStatus& table) {
 }
 
 void print_status(const app::TransferStatus& status) {
-  const auto& run = status.last_run;
-  std::cout << formatted(
-      "{}: {}\n", printable(status.transfer->name),
-      run ? formatted("{} (run {}, started {})", name_of(run->status), short_id(*run), to_the_second(run->started_at))
-          : "never run");
+  const auto& run = status.summary.runs.last_ended;
+  std::cout << formatted("{}: {}\n", printable(status.summary.transfer->name),
+                         run ? formatted("{} (run {}, started {})", name_of(run->status), short_id(run->id),
+                                         to_the_second(run->started_at))
+                             : "no run has ended yet");
   std::vector<ResultRow> rows;
   rows.reserve(status.tables.size());
   for (const auto& table : status.tables) rows.push_back(summarise(table));
@@ -58,18 +59,12 @@ void print_status(const app::TransferStatus& status) {
 }
 
 Exit show_run(Session& session, const std::string& id) {
-  const auto found = session.workspace().state().runs("", to_lower(id), 2);
-  if (found.size() != 1) {
-    throw Error(ErrorKind::definition,
-                formatted("{} whose id starts with `{}`", found.empty() ? "there is no run" : "there are several runs",
-                          excerpt(id)),
-                "`millrace runs` lists them");
-  }
+  const Run run = app::find_run(session.workspace(), id);
   if (session.wants_json()) {
-    print_json(found.front());
+    print_json(run);
   } else {
-    print_run(std::cout, found.front(), true);
-    print_run_diagnostics(std::cout, found.front());
+    print_run(std::cout, run, true);
+    print_run_diagnostics(std::cout, run);
   }
   return Exit::success;
 }
@@ -104,7 +99,7 @@ Exit runs(Session& session, const std::string& id, const std::string& transfer, 
   std::vector<ResultRow> rows;
   for (const Run& run : found) {
     const Counts counts = run.totals();
-    rows.push_back({short_id(run), run.transfer, std::string(name_of(run.type)), std::string(name_of(run.status)),
+    rows.push_back({short_id(run.id), run.transfer, std::string(name_of(run.type)), std::string(name_of(run.status)),
                     to_the_second(run.started_at), duration_of(run), with_thousands(counts.rows_fetched),
                     with_thousands(counts.rows_deleted), with_thousands(counts.rows_inserted),
                     with_thousands(counts.api_calls)});

@@ -21,8 +21,8 @@ ResultRow row_of(const TableResult& table, const std::string& accounts) {
 
 }  // namespace
 
-std::string short_id(const Run& run) {
-  return run.id.substr(0, run.id.find('-'));
+std::string short_id(const std::string& id) {
+  return id.substr(0, id.find('-'));
 }
 
 std::string duration_of(const Run& run) {
@@ -38,7 +38,7 @@ std::string to_the_second(Instant instant) {
 
 void print_run(std::ostream& out, const Run& run, bool by_account) {
   out << formatted("{}: {}{} ({} run {}, started {})\n", printable(run.transfer), name_of(run.status),
-                   run.finished_at ? " in " + duration_of(run) : "", name_of(run.type), short_id(run),
+                   run.finished_at ? " in " + duration_of(run) : "", name_of(run.type), short_id(run.id),
                    to_the_second(run.started_at));
   std::vector<ResultRow> rows;
   for (const TableResult& table : run.tables) {

@@ -8,7 +8,7 @@
 namespace millrace::cli {
 
 // Enough of an id to give to `millrace runs`.
-std::string short_id(const Run& run);
+std::string short_id(const std::string& id);
 // "1.2 s", "3 min 05 s"; empty for a run that has not ended.
 std::string duration_of(const Run& run);
 std::string to_the_second(Instant instant);

@@ -9,6 +9,7 @@
 #include "base/hashing.h"
 #include "engine/fetcher.h"
 #include "engine/loader.h"
+#include "model/run_history.h"
 #include "plan/fingerprint.h"
 
 namespace millrace::engine {
@@ -16,21 +17,24 @@ namespace {
 
 class Runner {
  public:
-  Runner(Environment& environment, const RunRequest& request, const Lease& lease)
+  Runner(Environment& environment, const RunRequest& request, const RunLabel& label, const Lease& lease)
       : environment_(environment),
         state_(environment.state()),
         request_(request),
+        label_(label),
         lease_(lease),
         spool_(environment.spool_folder(), lease.transfer(), state_),
-        run_{.id = random_uuid(),
+        run_{.id = label.id.empty() ? random_uuid() : label.id,
              .transfer = lease.transfer(),
-             .type = type(),
-             .started_at = environment.clock().now()} {}
+             .type = label.queued ? *label.queued : type_of_run(environment, request.transfer, request.intent),
+             .started_at = environment.clock().now(),
+             .scheduled_for = label.scheduled_for} {}
 
   Run run(const RunHooks& hooks) && {
-    state_.save_run(run_);
+    enter_in_history();
     bool cancelled = false;
     try {
+      hooks.begin();
       RunPlan plan = make_plan(environment_, request_, run_.started_at, &lease_);
       cancelled = !hooks.approve(plan);
       if (!cancelled) carry_out(plan, hooks);
@@ -45,17 +49,22 @@ class Runner {
       run_.diagnostics.push_back({Severity::warning, "where the resync failed, the old rows are kept",
                                   "repeat the resync; an ordinary sync will not finish it"});
     }
+    if (const auto reason = cancelled ? label_.interruption() : std::nullopt) {
+      run_.interrupted = true;
+      run_.diagnostics.push_back(*reason);
+      ends_.clear();  // Its tables stay as a run that dies leaves them.
+    }
     state_.finish_run(lease_, run_, ends_);
     return std::move(run_);
   }
 
  private:
-  [[nodiscard]] RunType type() const {
-    if (request_.intent.kind != Intent::Kind::sync) return RunType::resync;
-    const bool has_loaded = std::ranges::any_of(request_.transfer.tables, [&](const TransferTable& table) {
-      return state_.last_commit(plan::target_of(environment_.definitions(), request_.transfer, table)).has_value();
-    });
-    return has_loaded && !state_.runs(lease_.transfer(), "", 1).empty() ? RunType::manual : RunType::initial;
+  void enter_in_history() {
+    if (!label_.queued) {
+      state_.save_run(run_);
+    } else if (!state_.history().leave_queue(run_)) {
+      throw Error(ErrorKind::cancelled, "the run was cancelled before it began");
+    }
   }
 
   void carry_out(RunPlan& plan, const RunHooks& hooks) {
@@ -124,6 +133,7 @@ class Runner {
   Environment& environment_;
   StateStore& state_;
   const RunRequest& request_;
+  const RunLabel& label_;
   const Lease& lease_;
   Spool spool_;
   Run run_;
@@ -132,13 +142,22 @@ class Runner {
 
 }  // namespace
 
-Run run_transfer(Environment& environment, const RunRequest& request, const RunHooks& hooks) {
+RunType type_of_run(Environment& environment, const TransferDefinition& transfer, const Intent& intent) {
+  if (intent.kind != Intent::Kind::sync) return RunType::resync;
+  StateStore& state = environment.state();
+  const bool has_loaded = std::ranges::any_of(transfer.tables, [&](const TransferTable& table) {
+    return state.last_commit(plan::target_of(environment.definitions(), transfer, table)).has_value();
+  });
+  return has_loaded && state.history().recent({transfer.name}).front().last_ended ? RunType::manual : RunType::initial;
+}
+
+Run run_transfer(Environment& environment, const RunRequest& request, const RunHooks& hooks, const RunLabel& label) {
   const auto lease = environment.state().acquire(request.transfer.name);
   if (!lease) {
     throw Error(ErrorKind::conflict, formatted("transfer `{}` is already running", request.transfer.name),
                 "wait for that run to end; `millrace runs` shows it");
   }
-  return Runner(environment, request, *lease).run(hooks);
+  return Runner(environment, request, label, *lease).run(hooks);
 }
 
 }  // namespace millrace::engine

@@ -38,6 +38,10 @@ void from_json(const Json& json, Diagnostic& diagnostic) {
 
 namespace {
 
+std::optional<Instant> optional_instant(const Json& json) {
+  return json.is_null() ? std::nullopt : parse_instant(json.get<std::string>());
+}
+
 Json table_to_json(const TableResult& table) {
   Json json = {{"table", table.table}, {"mode", table.mode}, {"status", outcome_of(table)}};
   json.update(table.totals());
@@ -67,7 +71,9 @@ void to_json(Json& json, const Run& run) {
           {"type", run.type},
           {"status", run.status},
           {"started_at", to_text(run.started_at)},
-          {"finished_at", text_or_null(run.finished_at)}};
+          {"finished_at", text_or_null(run.finished_at)},
+          {"scheduled_for", text_or_null(run.scheduled_for)},
+          {"interrupted", run.interrupted}};
   json.update(run.totals());
   json["bytes_billed"] = run.bytes_billed;
   json["diagnostics"] = run.diagnostics;
@@ -81,11 +87,11 @@ void from_json(const Json& json, Run& run) {
          .type = json.at("type"),
          .status = json.at("status"),
          .started_at = parse_instant(json.at("started_at").get<std::string>()).value(),
+         .finished_at = optional_instant(json.at("finished_at")),
+         .scheduled_for = optional_instant(json.at("scheduled_for")),
+         .interrupted = json.at("interrupted"),
          .bytes_billed = json.at("bytes_billed"),
          .diagnostics = json.at("diagnostics")};
-  if (const auto& finished = json.at("finished_at"); !finished.is_null()) {
-    run.finished_at = parse_instant(finished.get<std::string>());
-  }
   for (const auto& table : json.at("tables")) run.tables.push_back(table_from_json(table));
 }
 

@@ -74,9 +74,11 @@ struct Run {
   std::string transfer;
   RunType type = RunType::manual;
   RunStatus status = RunStatus::running;
-  Instant started_at;
+  Instant started_at;  // While it is queued, when it joined the queue.
   std::optional<Instant> finished_at;
-  std::int64_t bytes_billed = 0;  // By a warehouse that charges for what it reads.
+  std::optional<Instant> scheduled_for;  // When it fell due, if a schedule called for it.
+  bool interrupted = false;              // Its process died, or the server stopped it in order to carry on later.
+  std::int64_t bytes_billed = 0;         // By a warehouse that charges for what it reads.
   Diagnostics diagnostics;
   std::vector<TableResult> tables;
 

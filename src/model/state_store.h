@@ -13,6 +13,9 @@
 
 namespace millrace {
 
+class RunHistory;
+class ScheduleStore;
+
 // The right to run a transfer, until this is destroyed or the process dies.
 class Lease {
  public:
@@ -73,6 +76,10 @@ class StateStore : public QuotaLedger {
   virtual void save_run(const Run& run) = 0;
   // Newest first. An empty transfer or prefix matches all. A run whose process died is given as failed.
   virtual std::vector<Run> runs(const std::string& transfer, const std::string& id_prefix, int limit) = 0;
+
+  // Further parts of the same state, which live as long as this.
+  virtual RunHistory& history() = 0;
+  virtual ScheduleStore& schedules() = 0;
 
   // Oldest first.
   virtual std::vector<Attempt> attempts(const std::string& transfer) = 0;

@@ -9,6 +9,7 @@ namespace millrace::plan {
 namespace {
 
 constexpr std::size_t kFingerprintSize = 16;
+constexpr std::size_t kSetupFingerprintSize = 5;
 
 template <typename Texts = std::initializer_list<std::string_view>>
 std::string sequence(const Texts& texts) {
@@ -27,6 +28,21 @@ std::string encode_condition(const Condition& condition) {
   return sequence({condition.field, name_of(condition.op), unordered(condition.values, std::identity{})});
 }
 
+std::string encode_settings(const auto& settings) {
+  return unordered(settings,
+                   [](const auto& entry) { return sequence({entry.first, unordered(entry.second, std::identity{})}); });
+}
+
+std::string encode_table(const TransferTable& table) {
+  return sequence({
+      table.name,
+      fingerprint(table),
+      unordered(table.column_names, [](const auto& entry) { return sequence({entry.first, entry.second}); }),
+      unordered(table.account_queries,
+                [](const auto& entry) { return sequence({entry.first, fingerprint(entry.second)}); }),
+  });
+}
+
 std::string digest(std::string_view text) {
   return sha256_hex(text).substr(0, kFingerprintSize);
 }
@@ -41,8 +57,7 @@ std::string fingerprint(const Query& query) {
       name_of(query.aggregation),
       unordered(query.fields, [](const Field& field) { return sequence({field.id, name_of(field.type)}); }),
       unordered(filters, [](const Filter& filter) { return unordered(filter.any, encode_condition); }),
-      unordered(query.options,
-                [](const auto& option) { return sequence({option.first, unordered(option.second, std::identity{})}); }),
+      encode_settings(query.options),
   }));
 }
 
@@ -50,6 +65,29 @@ std::string fingerprint(const TransferTable& table) {
   const History& history = table.history;
   return digest(formatted("{} {} {} {} {}", fingerprint(table.query), name_of(table.mode),
                           std::to_underlying(history.kind), history.count, to_text(history.since)));
+}
+
+std::string fingerprint(const Definitions& definitions, const TransferDefinition& transfer) {
+  const AccountSelection& accounts = transfer.accounts;
+  return digest(sequence({
+      unordered(transfer.connections, std::identity{}),
+      accounts.listed ? unordered(*accounts.listed, std::identity{}) : "all",
+      unordered(accounts.excluded, std::identity{}),
+      find_named(definitions.destinations, transfer.destination)->location,
+      unordered(transfer.tables, encode_table),
+  }));
+}
+
+std::string setup_fingerprint(const Definitions& definitions, const TransferDefinition& transfer) {
+  const auto encode = [](const auto* entry) {
+    return sequence({encode_settings(entry->settings), std::to_string(entry->unusable.size())});
+  };
+  const auto encode_connection = [&](const std::string& name) {
+    return encode(find_named(definitions.connections, name));
+  };
+  return digest(sequence({fingerprint(definitions, transfer), unordered(transfer.connections, encode_connection),
+                          encode(find_named(definitions.destinations, transfer.destination))}))
+      .substr(0, kSetupFingerprintSize);
 }
 
 }  // namespace millrace::plan

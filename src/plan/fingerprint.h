@@ -13,4 +13,11 @@ std::string fingerprint(const Query& query);
 // Also covers the mode and the history.
 std::string fingerprint(const TransferTable& table);
 
+// Covers what a transfer loads and where: all but its name, its schedule and its connections' settings.
+std::string fingerprint(const Definitions& definitions, const TransferDefinition& transfer);
+
+// Also covers the settings of its connections and its destination, credentials included. It is long enough to notice a
+// change, and too short to confirm a guess at a password.
+std::string setup_fingerprint(const Definitions& definitions, const TransferDefinition& transfer);
+
 }  // namespace millrace::plan

@@ -92,13 +92,15 @@ std::optional<Diagnostic> refusal(const TableFacts& facts, const Intent& intent,
       claim != facts.claims.end() && is_held_by_another(facts, id, claim->second)) {
     return Diagnostic{.message = formatted("transfer `{}` already loads this account into `{}`", claim->second.transfer,
                                            facts.table.name),
-                      .fix = "take the account out of one of the two transfers, or give one a `table_prefix`"};
+                      .fix = "take the account out of one of the two transfers, or give one a `table_prefix`",
+                      .kind = ErrorKind::definition};
   }
   const auto stored = intent.kind == Intent::Kind::remove ? std::nullopt : shape_in_the_way(facts, account);
   if (!stored) return std::nullopt;
   return Diagnostic{.message = formatted("changing mode or aggregation from {} to {} would double or destroy rows",
                                          describe(*stored), describe(shape_of(facts.table))),
-                    .fix = formatted("undo the change, or replace the rows with `{} --remove`", resync_command(facts))};
+                    .fix = formatted("undo the change, or replace the rows with `{} --remove`", resync_command(facts)),
+                    .kind = ErrorKind::definition};
 }
 
 }  // namespace millrace::plan

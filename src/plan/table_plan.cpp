@@ -76,7 +76,8 @@ Diagnostic nothing_to_fetch(const Intent& intent) {
   if (!intent.is_backfill()) return {Severity::warning, "the history starts after today, so nothing is fetched"};
   return {.message = "no day of the range can be fetched",
           .fix = intent.from ? "give days that are neither in the future nor too old for the platform"
-                             : "add `--from`; without it the range starts where the history does"};
+                             : "add `--from`; without it the range starts where the history does",
+          .kind = ErrorKind::definition};
 }
 
 }  // namespace

@@ -94,12 +94,16 @@ std::optional<std::string> Database::query_text(std::string_view sql, Parameters
 }
 
 void Database::transaction(const std::function<void()>& work) {
+  if (in_transaction()) return work();
   const std::scoped_lock lock(mutex_);
   execute("BEGIN IMMEDIATE");
+  transacting_ = std::this_thread::get_id();
   try {
     work();
     execute("COMMIT");
+    transacting_ = std::thread::id();
   } catch (...) {
+    transacting_ = std::thread::id();
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <variant>
 #include <vector>
 
@@ -46,8 +48,10 @@ class Database {
   // The first column of the first row, unless there is none or it is NULL.
   std::optional<std::string> query_text(std::string_view sql, Parameters parameters = {});
 
-  // Holds the write lock for the whole of `work`, and rolls back if it throws.
+  // Holds the write lock for the whole of `work`, and rolls back if it throws. Inside another, it joins that one.
   void transaction(const std::function<void()>& work);
+  // Whether the calling thread is inside `transaction`.
+  [[nodiscard]] bool in_transaction() const { return transacting_ == std::this_thread::get_id(); }
 
  private:
   void check(int code) const;
@@ -55,6 +59,7 @@ class Database {
 
   std::filesystem::path file_;
   std::recursive_mutex mutex_;
+  std::atomic<std::thread::id> transacting_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>, std::less<>> statements_;
 };

@@ -3,7 +3,8 @@
 #include <filesystem>
 
 #include "model/state_store.h"
-#include "state/sqlite.h"
+#include "state/sqlite_history.h"
+#include "state/sqlite_schedules.h"
 
 namespace millrace::state {
 
@@ -16,6 +17,8 @@ class SqliteStore final : public StateStore {
   std::unique_ptr<Lease> acquire(const std::string& transfer) override;
   void save_run(const Run& run) override;
   std::vector<Run> runs(const std::string& transfer, const std::string& id_prefix, int limit) override;
+  RunHistory& history() override { return history_; }
+  ScheduleStore& schedules() override { return schedules_; }
   std::vector<Attempt> attempts(const std::string& transfer) override;
   void begin_attempt(const Lease& lease, const Attempt& attempt) override;
   void finish_run(const Lease& lease, const Run& run, const std::vector<AttemptEnd>& ends) override;
@@ -36,13 +39,14 @@ class SqliteStore final : public StateStore {
   void void_coverage(const Target& target, const std::string& last_commit) override;
 
  private:
-  [[nodiscard]] std::filesystem::path lock_file(const std::string& transfer) const;
   void under_lease(const Lease& lease, const std::function<void()>& work);
   void require_holder(const Target& target, const std::string& account, const std::string& transfer);
   void overlay(const Target& target, const std::string& account, const Span& span);
 
-  std::filesystem::path folder_;
-  std::unique_ptr<Database> database_;
+  StateFiles files_;
+  Database& database_ = files_.writer();
+  SqliteHistory history_{files_};
+  SqliteSchedules schedules_{files_};
 };
 
 }  // namespace millrace::state

@@ -40,11 +40,11 @@ std::vector<Part> select_parts(Database& database, std::string_view condition, c
 
 Claims SqliteStore::claims(const Target& target) {
   Claims found;
-  database_->query(
+  files_.reader().query(
       "SELECT account, transfer, connection, start_day FROM claims WHERE location = ?1 AND table_name = ?2",
       {target.location, target.table},
       [&](const Row& row) { found[row.text(0)] = {row.text(1), row.text(2), day_at(row, 3)}; });
-  database_->query(
+  files_.reader().query(
       "SELECT account, first_day, last_day, definition, run_id, fetched_at, fetched_on, settled, emptied FROM spans "
       "WHERE location = ?1 AND table_name = ?2 ORDER BY account, first_day",
       {target.location, target.table}, [&](const Row& row) {
@@ -57,8 +57,8 @@ Claims SqliteStore::claims(const Target& target) {
 }
 
 void SqliteStore::require_holder(const Target& target, const std::string& account, const std::string& transfer) {
-  const auto holder = database_->query_text(formatted("SELECT transfer FROM claims WHERE {}", kOfAccount),
-                                            {target.location, target.table, account});
+  const auto holder = database_.query_text(formatted("SELECT transfer FROM claims WHERE {}", kOfAccount),
+                                           {target.location, target.table, account});
   if (holder && holder != transfer) {
     throw Error(ErrorKind::conflict,
                 formatted("transfer `{}` has just claimed account {} of `{}`", *holder, account, target.table),
@@ -70,9 +70,9 @@ void SqliteStore::take_claims(const Lease& lease, const Target& target, const st
   under_lease(lease, [&] {
     for (const ClaimRequest& request : requests) {
       require_holder(target, request.account, request.expected_holder);
-      database_->execute(formatted("DELETE FROM parts WHERE {} AND transfer <> ?4", kOfAccount),
-                         {target.location, target.table, request.account, lease.transfer()});
-      database_->execute(
+      database_.execute(formatted("DELETE FROM parts WHERE {} AND transfer <> ?4", kOfAccount),
+                        {target.location, target.table, request.account, lease.transfer()});
+      database_.execute(
           "INSERT INTO claims VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (location, table_name, account) DO UPDATE "
           "SET transfer = ?4, connection = ?5, start_day = CASE WHEN ?6 < claims.start_day THEN ?6 "
           "ELSE claims.start_day END",
@@ -83,12 +83,12 @@ void SqliteStore::take_claims(const Lease& lease, const Target& target, const st
 }
 
 std::vector<Part> SqliteStore::parts(const std::string& transfer) {
-  return select_parts(*database_, "transfer = ?1 AND commit_id IS NULL", transfer);
+  return select_parts(database_, "transfer = ?1 AND commit_id IS NULL", transfer);
 }
 
 void SqliteStore::add_part(const Lease& lease, const Part& part) {
   under_lease(lease, [&] {
-    database_->execute(
+    database_.execute(
         "INSERT INTO parts VALUES (?1, ?2, NULL, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
         {part.id, lease.transfer(), part.target.location, part.target.table, part.account, stored(part.days.first),
          stored(part.days.last), part.origin.definition, part.origin.run_id, stored(part.origin.fetched_at),
@@ -99,14 +99,14 @@ void SqliteStore::add_part(const Lease& lease, const Part& part) {
 
 void SqliteStore::remove_parts(const std::vector<std::string>& ids) {
   if (ids.empty()) return;
-  database_->transaction([&] {
-    for (const auto& id : ids) database_->execute("DELETE FROM parts WHERE id = ?1", {id});
+  database_.transaction([&] {
+    for (const auto& id : ids) database_.execute("DELETE FROM parts WHERE id = ?1", {id});
   });
 }
 
 std::map<std::string, std::vector<std::string>> SqliteStore::part_ids() {
   std::map<std::string, std::vector<std::string>> ids;
-  database_->query("SELECT transfer, id FROM leases LEFT JOIN parts USING (transfer)", {}, [&](const Row& row) {
+  database_.query("SELECT transfer, id FROM leases LEFT JOIN parts USING (transfer)", {}, [&](const Row& row) {
     auto& of_transfer = ids[row.text(0)];
     if (!row.is_null(1)) of_transfer.push_back(row.text(1));
   });
@@ -118,25 +118,25 @@ void SqliteStore::begin_commit(const Lease& lease, const PendingCommit& commit) 
     for (const auto& account : commit.dropped_accounts) require_holder(commit.target, account, lease.transfer());
     for (const Part& part : commit.parts) {
       require_holder(commit.target, part.account, lease.transfer());
-      database_->execute("UPDATE parts SET commit_id = ?2, run_id = ?3 WHERE id = ?1",
-                         {part.id, commit.id, part.origin.run_id});
+      database_.execute("UPDATE parts SET commit_id = ?2, run_id = ?3 WHERE id = ?1",
+                        {part.id, commit.id, part.origin.run_id});
     }
-    database_->execute("INSERT INTO pending_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO NOTHING",
-                       {commit.id, lease.transfer(), commit.target.location, commit.target.table,
-                        commit.whole_accounts ? 1 : 0, dump(commit.dropped_accounts)});
+    database_.execute("INSERT INTO pending_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO NOTHING",
+                      {commit.id, lease.transfer(), commit.target.location, commit.target.table,
+                       commit.whole_accounts ? 1 : 0, dump(commit.dropped_accounts)});
   });
 }
 
 std::vector<PendingCommit> SqliteStore::pending_commits(const Target& target) {
   std::vector<PendingCommit> commits;
-  database_->query(
+  database_.query(
       "SELECT id, transfer, whole_accounts, dropped_accounts FROM pending_commits "
       "WHERE location = ?1 AND table_name = ?2",
       {target.location, target.table}, [&](const Row& row) {
         commits.push_back({.id = row.text(0),
                            .transfer = row.text(1),
                            .target = target,
-                           .parts = select_parts(*database_, "commit_id = ?1", row.text(0)),
+                           .parts = select_parts(database_, "commit_id = ?1", row.text(0)),
                            .whole_accounts = row.integer(2) != 0,
                            .dropped_accounts = Json::parse(row.text(3))});
       });
@@ -147,16 +147,16 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
   const auto [first, last] = span.days;
   const Parameters days{target.location, target.table, account, stored(first), stored(last)};
   // Keep what sticks out after the new span, cut what sticks out before it, and drop what is left between.
-  database_->execute(formatted("INSERT INTO spans SELECT location, table_name, account, ?5 + 1, last_day, definition, "
-                               "run_id, fetched_at, fetched_on, settled, emptied FROM spans "
-                               "WHERE {} AND first_day <= ?5 AND last_day > ?5",
-                               kOfAccount),
-                     days);
-  database_->execute(
+  database_.execute(formatted("INSERT INTO spans SELECT location, table_name, account, ?5 + 1, last_day, definition, "
+                              "run_id, fetched_at, fetched_on, settled, emptied FROM spans "
+                              "WHERE {} AND first_day <= ?5 AND last_day > ?5",
+                              kOfAccount),
+                    days);
+  database_.execute(
       formatted("UPDATE spans SET last_day = ?4 - 1 WHERE {} AND first_day < ?4 AND last_day >= ?4", kOfAccount),
       {target.location, target.table, account, stored(first)});
-  database_->execute(formatted("DELETE FROM spans WHERE {} AND first_day BETWEEN ?4 AND ?5", kOfAccount), days);
-  database_->execute(
+  database_.execute(formatted("DELETE FROM spans WHERE {} AND first_day BETWEEN ?4 AND ?5", kOfAccount), days);
+  database_.execute(
       "INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
       {target.location, target.table, account, stored(first), stored(last), span.origin.definition, span.origin.run_id,
        stored(span.origin.fetched_at), stored(span.origin.fetched_on), span.settled ? 1 : 0, span.emptied ? 1 : 0});
@@ -165,45 +165,45 @@ void SqliteStore::overlay(const Target& target, const std::string& account, cons
 void SqliteStore::confirm_commit(const PendingCommit& commit, const std::map<std::string, std::vector<Span>>& spans) {
   const auto& [location, table] = commit.target;
   const std::string forget_spans = formatted("DELETE FROM spans WHERE {}", kOfAccount);
-  database_->transaction([&] {
-    if (database_->execute("DELETE FROM pending_commits WHERE id = ?1", {commit.id}) == 0) return;
-    database_->execute("DELETE FROM parts WHERE commit_id = ?1", {commit.id});
+  database_.transaction([&] {
+    if (database_.execute("DELETE FROM pending_commits WHERE id = ?1", {commit.id}) == 0) return;
+    database_.execute("DELETE FROM parts WHERE commit_id = ?1", {commit.id});
     for (const auto& account : commit.dropped_accounts) {
-      database_->execute(forget_spans, {location, table, account});
-      database_->execute(formatted("DELETE FROM claims WHERE {}", kOfAccount), {location, table, account});
+      database_.execute(forget_spans, {location, table, account});
+      database_.execute(formatted("DELETE FROM claims WHERE {}", kOfAccount), {location, table, account});
     }
     for (const auto& [account, added] : spans) {
       if (commit.whole_accounts) {
         const Day start = std::ranges::min(added, {}, &Span::days).days.first;
-        database_->execute(forget_spans, {location, table, account});
-        database_->execute(formatted("UPDATE claims SET start_day = ?4 WHERE {}", kOfAccount),
-                           {location, table, account, stored(start)});
+        database_.execute(forget_spans, {location, table, account});
+        database_.execute(formatted("UPDATE claims SET start_day = ?4 WHERE {}", kOfAccount),
+                          {location, table, account, stored(start)});
       }
       for (const Span& span : added) overlay(commit.target, account, span);
     }
-    database_->execute(
+    database_.execute(
         "INSERT INTO last_commits VALUES (?1, ?2, ?3) ON CONFLICT (location, table_name) DO UPDATE SET commit_id = ?3",
         {location, table, commit.id});
   });
 }
 
 void SqliteStore::abandon_commit(const std::string& id) {
-  database_->transaction([&] {
-    database_->execute("UPDATE parts SET commit_id = NULL WHERE commit_id = ?1", {id});
-    database_->execute("DELETE FROM pending_commits WHERE id = ?1", {id});
+  database_.transaction([&] {
+    database_.execute("UPDATE parts SET commit_id = NULL WHERE commit_id = ?1", {id});
+    database_.execute("DELETE FROM pending_commits WHERE id = ?1", {id});
   });
 }
 
 std::optional<std::string> SqliteStore::last_commit(const Target& target) {
-  return database_->query_text("SELECT commit_id FROM last_commits WHERE location = ?1 AND table_name = ?2",
-                               {target.location, target.table});
+  return files_.reader().query_text("SELECT commit_id FROM last_commits WHERE location = ?1 AND table_name = ?2",
+                                    {target.location, target.table});
 }
 
 void SqliteStore::void_coverage(const Target& target, const std::string& last_commit) {
-  database_->transaction([&] {
-    if (database_->execute("DELETE FROM last_commits WHERE location = ?1 AND table_name = ?2 AND commit_id = ?3",
-                           {target.location, target.table, last_commit}) > 0) {
-      database_->execute("DELETE FROM spans WHERE location = ?1 AND table_name = ?2", {target.location, target.table});
+  database_.transaction([&] {
+    if (database_.execute("DELETE FROM last_commits WHERE location = ?1 AND table_name = ?2 AND commit_id = ?3",
+                          {target.location, target.table, last_commit}) > 0) {
+      database_.execute("DELETE FROM spans WHERE location = ?1 AND table_name = ?2", {target.location, target.table});
     }
   });
 }

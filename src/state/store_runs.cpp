@@ -3,10 +3,8 @@
 #include "base/file.h"
 #include "base/format.h"
 #include "base/hashing.h"
-#include "model/json.h"
-#include "state/migrations.h"
 #include "state/sqlite_store.h"
-#include "state/stored_time.h"
+#include "state/stored_values.h"
 
 namespace millrace::state {
 namespace {
@@ -25,54 +23,33 @@ class FileLease final : public Lease {
   Fence fence_;
 };
 
-Run run_at(const Row& row) {
-  return Json::parse(row.text(0)).get<Run>();
-}
-
-void mark_as_dead(Run& run) {
-  run.status = RunStatus::failed;
-  run.diagnostics.push_back({.message = "the run was interrupted", .fix = "the next sync finishes it"});
-}
-
-std::optional<Day> optional_day_at(const Row& row, int column) {
-  return row.is_null(column) ? std::nullopt : std::optional(day_at(row, column));
-}
-
 }  // namespace
 
-SqliteStore::SqliteStore(std::filesystem::path folder) : folder_(std::move(folder)), database_(open_state(folder_)) {}
-
-std::filesystem::path SqliteStore::lock_file(const std::string& transfer) const {
-  return folder_ / "locks" / sha256_hex(transfer);
-}
+SqliteStore::SqliteStore(std::filesystem::path folder) : files_(std::move(folder)) {}
 
 std::unique_ptr<Lease> SqliteStore::acquire(const std::string& transfer) {
-  auto lock = std::make_unique<File>(lock_file(transfer), O_RDWR | O_CREAT);
+  auto lock = std::make_unique<File>(files_.lock_file(transfer), O_RDWR | O_CREAT);
   if (!lock->try_lock()) return nullptr;
   Fence fence;
-  database_->transaction([&] {
+  database_.transaction([&] {
     // Epochs keep up with real time, so that a state restored from a backup is not shut out of the warehouse.
     const Instant real_time = std::chrono::floor<Duration>(std::chrono::system_clock::now());
-    database_->query(
+    database_.query(
         "INSERT INTO leases VALUES (?1, ?2, ?3) ON CONFLICT (transfer) DO UPDATE "
         "SET epoch = CASE WHEN leases.epoch < ?3 THEN ?3 ELSE leases.epoch + 1 END RETURNING writer, epoch",
         {transfer, random_uuid(), stored(real_time)}, [&](const Row& row) { fence = {row.text(0), row.integer(1)}; });
 
-    std::vector<Run> dead;
-    database_->query("SELECT document FROM runs WHERE transfer = ?1 AND status = 'running'", {transfer},
-                     [&](const Row& row) { dead.push_back(run_at(row)); });
-    for (Run& run : dead) {
-      mark_as_dead(run);
-      save_run(run);
-    }
+    const auto dead =
+        database_.query_text("SELECT id FROM runs WHERE transfer = ?1 AND status = 'running'", {transfer});
+    if (dead) history_.bury(*dead);
   });
   return std::make_unique<FileLease>(transfer, std::move(lock), std::move(fence));
 }
 
 void SqliteStore::under_lease(const Lease& lease, const std::function<void()>& work) {
-  database_->transaction([&] {
-    if (!database_->query_text("SELECT 1 FROM leases WHERE transfer = ?1 AND epoch = ?2",
-                               {lease.transfer(), lease.fence().epoch})) {
+  database_.transaction([&] {
+    if (!database_.query_text("SELECT 1 FROM leases WHERE transfer = ?1 AND epoch = ?2",
+                              {lease.transfer(), lease.fence().epoch})) {
       throw Error(ErrorKind::conflict, formatted("a later run has taken over transfer `{}`", lease.transfer()),
                   "see `millrace runs` for its outcome");
     }
@@ -81,42 +58,25 @@ void SqliteStore::under_lease(const Lease& lease, const std::function<void()>& w
 }
 
 void SqliteStore::save_run(const Run& run) {
-  database_->execute(
-      "INSERT INTO runs (id, transfer, status, document) VALUES (?1, ?2, ?3, ?4) "
-      "ON CONFLICT (id) DO UPDATE SET status = ?3, document = ?4",
-      {run.id, run.transfer, std::string(name_of(run.status)), dump(run)});
+  history_.save(run);
 }
 
 std::vector<Run> SqliteStore::runs(const std::string& transfer, const std::string& id_prefix, int limit) {
-  std::vector<Run> found;
-  // Inside the write lock, a run cannot finish between our reading it and our testing its lease.
-  database_->transaction([&] {
-    database_->query(
-        "SELECT document FROM runs WHERE ?1 IN ('', transfer) AND substr(id, 1, length(?2)) = ?2 "
-        "ORDER BY sequence DESC LIMIT ?3",
-        {transfer, id_prefix, limit}, [&](const Row& row) { found.push_back(run_at(row)); });
-    for (Run& run : found) {
-      if (run.status == RunStatus::running && !File(lock_file(run.transfer), O_RDWR | O_CREAT).is_locked_elsewhere()) {
-        mark_as_dead(run);
-      }
-    }
-  });
-  return found;
+  return history_.whole_runs(transfer, id_prefix, limit);
 }
 
 std::vector<Attempt> SqliteStore::attempts(const std::string& transfer) {
   std::vector<Attempt> found;
-  database_->query(
+  database_.query(
       "SELECT location, table_name, run_id, intent, from_day, to_day, definition, accounts, owed, interrupted "
       "FROM attempts "
       "WHERE transfer = ?1 ORDER BY sequence",
       {transfer}, [&](const Row& row) {
-        const Intent intent{Json(row.text(3)).get<Intent::Kind>(), optional_day_at(row, 4), optional_day_at(row, 5)};
         found.push_back({{row.text(0), row.text(1)},
                          row.text(2),
-                         intent,
+                         intent_at(row, 3),
                          row.text(6),
-                         Json::parse(row.text(7)),
+                         texts_at(row, 7),
                          row.integer(8) != 0,
                          row.integer(9) != 0});
       });
@@ -125,12 +85,11 @@ std::vector<Attempt> SqliteStore::attempts(const std::string& transfer) {
 
 void SqliteStore::begin_attempt(const Lease& lease, const Attempt& attempt) {
   under_lease(lease, [&] {
-    database_->execute(
+    database_.execute(
         "INSERT INTO attempts (transfer, location, table_name, run_id, intent, from_day, to_day, definition, "
         "accounts, owed, interrupted) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 1, 1)",
-        {lease.transfer(), attempt.target.location, attempt.target.table, attempt.run_id,
-         std::string(name_of(attempt.intent.kind)), stored(attempt.intent.from), stored(attempt.intent.to),
-         attempt.definition, dump(attempt.accounts)});
+        {lease.transfer(), attempt.target.location, attempt.target.table, attempt.run_id, stored(attempt.intent.kind),
+         stored(attempt.intent.from), stored(attempt.intent.to), attempt.definition, stored(attempt.accounts)});
   });
 }
 
@@ -138,11 +97,11 @@ void SqliteStore::finish_run(const Lease& lease, const Run& run, const std::vect
   under_lease(lease, [&] {
     for (const auto& [target, carries_on, owed, interrupted] : ends) {
       if (carries_on) {
-        database_->execute("UPDATE attempts SET owed = ?3, interrupted = ?4 WHERE run_id = ?1 AND table_name = ?2",
-                           {run.id, target.table, owed ? 1 : 0, interrupted ? 1 : 0});
+        database_.execute("UPDATE attempts SET owed = ?3, interrupted = ?4 WHERE run_id = ?1 AND table_name = ?2",
+                          {run.id, target.table, owed ? 1 : 0, interrupted ? 1 : 0});
       } else {
-        database_->execute("DELETE FROM attempts WHERE transfer = ?1 AND location = ?2 AND table_name = ?3",
-                           {lease.transfer(), target.location, target.table});
+        database_.execute("DELETE FROM attempts WHERE transfer = ?1 AND location = ?2 AND table_name = ?3",
+                          {lease.transfer(), target.location, target.table});
       }
     }
     save_run(run);
@@ -150,7 +109,7 @@ void SqliteStore::finish_run(const Lease& lease, const Run& run, const std::vect
 }
 
 void SqliteStore::block(const std::string& scope, Instant until) {
-  database_->execute(
+  database_.execute(
       "INSERT INTO quota_blocks VALUES (?1, ?2) "
       "ON CONFLICT (scope) DO UPDATE SET blocked_until = ?2 WHERE quota_blocks.blocked_until < ?2",
       {scope, stored(until)});
@@ -158,8 +117,8 @@ void SqliteStore::block(const std::string& scope, Instant until) {
 
 std::optional<Instant> SqliteStore::blocked_until(const std::string& scope) {
   std::optional<Instant> until;
-  database_->query("SELECT blocked_until FROM quota_blocks WHERE scope = ?1", {scope},
-                   [&](const Row& row) { until = instant_at(row, 0); });
+  files_.reader().query("SELECT blocked_until FROM quota_blocks WHERE scope = ?1", {scope},
+                        [&](const Row& row) { until = instant_at(row, 0); });
   return until;
 }
 

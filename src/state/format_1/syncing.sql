@@ -2,12 +2,6 @@
 
 CREATE TABLE leases (transfer TEXT PRIMARY KEY, writer TEXT NOT NULL, epoch BIGINT NOT NULL);
 
-CREATE TABLE runs (
-  sequence INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, transfer TEXT NOT NULL, status TEXT NOT NULL,
-  document TEXT NOT NULL);
-CREATE INDEX runs_by_transfer ON runs (transfer, sequence);
-CREATE INDEX runs_running ON runs (transfer) WHERE status = 'running';
-
 CREATE TABLE attempts (
   sequence INTEGER PRIMARY KEY, transfer TEXT NOT NULL, location TEXT NOT NULL, table_name TEXT NOT NULL,
   run_id TEXT NOT NULL, intent TEXT NOT NULL, from_day INTEGER, to_day INTEGER, definition TEXT NOT NULL,
