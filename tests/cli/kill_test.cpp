@@ -7,8 +7,6 @@
 namespace millrace::testing {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct Case {
   std::string name;
   std::string mode;
@@ -20,31 +18,31 @@ void PrintTo(const Case& each, std::ostream* out) {
   *out << each.name;
 }
 
-class KilledAtEachStep : public ::testing::TestWithParam<Case> {
+class KilledAtEachStep : public ::testing::TestWithParam<std::tuple<WarehouseKind, Case>> {
  protected:
   KilledAtEachStep() {
-    scene.define(ads_table("35 days"), mode(GetParam().mode) + ", refresh_window: 3");
-    if (!GetParam().first_run) {
+    scene.use(std::get<WarehouseKind>(GetParam()));
+    scene.define(ads_table("35 days"), mode(given.mode) + ", refresh_window: 3");
+    if (!given.first_run) {
       scene.sync();
       scene.pass_days(30);
       scene.meta.restate("1001", days("2026-01-01", "2026-03-31"));
     }
-    fs::copy(scene.folder.path(), saved_.path(), fs::copy_options::recursive);
+    copy_contents(scene.folder, saved_);
+    scene.warehouse->save();
   }
 
   void start_over() {
-    fs::remove_all(scene.folder.path());
-    fs::copy(saved_.path(), scene.folder.path(), fs::copy_options::recursive);
+    copy_contents(saved_, scene.folder);
+    scene.warehouse->restore();
   }
 
-  Rows contents() {
-    if (scene.rows("FROM duckdb_tables() WHERE table_name = 'ads'").empty()) return {};
-    return scene.rows("SELECT * EXCLUDE (_detrics_sync_id, _detrics_synced_at) FROM ads");
-  }
+  Rows contents() { return scene.contents("ads"); }
 
   // The days of each account that the killed run had sealed or loaded.
-  std::map<std::string, DaySet> finished_days(StateStore& state, const std::string& run_id) {
-    const Target target{"duckdb:main:warehouse.duckdb", "ads"};
+  static std::map<std::string, DaySet> finished_days(app::Workspace& workspace, const std::string& run_id) {
+    StateStore& state = workspace.state();
+    const Target target{workspace.definitions().destinations.at(0).location, "ads"};
     auto parts = state.parts("t");
     for (const auto& commit : state.pending_commits(target)) parts.append_range(commit.parts);
     std::map<std::string, DaySet> finished;
@@ -56,6 +54,7 @@ class KilledAtEachStep : public ::testing::TestWithParam<Case> {
     return finished;
   }
 
+  const Case& given = std::get<Case>(GetParam());
   Scene scene{2, 2};
 
  private:
@@ -64,7 +63,7 @@ class KilledAtEachStep : public ::testing::TestWithParam<Case> {
 
 TEST_P(KilledAtEachStep, TheNextSyncEndsAsAnUndisturbedRunWould) {
   const Rows before = contents();
-  ASSERT_EQ(run_millrace(scene, GetParam().command).status, 0);
+  ASSERT_EQ(run_millrace(scene, given.command).status, 0);
   const Rows undisturbed = contents();
   ASSERT_NE(undisturbed, before);
 
@@ -73,8 +72,7 @@ TEST_P(KilledAtEachStep, TheNextSyncEndsAsAnUndisturbedRunWould) {
     SCOPED_TRACE("killed at step " + std::to_string(step));
     start_over();
     const Outcome killed =
-        Process(scene, GetParam().command, {"LD_PRELOAD=" KILLER_LIBRARY, "KILL_AT_STEP=" + std::to_string(step)})
-            .wait();
+        Process(scene, given.command, {"LD_PRELOAD=" KILLER_LIBRARY, "KILL_AT_STEP=" + std::to_string(step)}).wait();
     if (killed.status == 0) break;
     ASSERT_EQ(killed.status, -SIGKILL) << killed.err;
     ASSERT_THAT(contents(), ::testing::AnyOf(before, undisturbed));
@@ -85,11 +83,11 @@ TEST_P(KilledAtEachStep, TheNextSyncEndsAsAnUndisturbedRunWould) {
     // Killed after it recorded its success, the run is over. Killed before it took on its work, it never began.
     if (!was_interrupted && contents() == undisturbed) continue;
     const bool had_begun = !workspace->state().attempts("t").empty();
-    auto finished = finished_days(workspace->state(), was_interrupted ? runs[0].id : "");
+    auto finished = finished_days(*workspace, was_interrupted ? runs[0].id : "");
     workspace.reset();
 
     scene.meta.clear_requests();
-    const Outcome next = run_millrace(scene, had_begun ? Words{"sync"} : GetParam().command);
+    const Outcome next = run_millrace(scene, had_begun ? Words{"sync"} : given.command);
     ASSERT_EQ(next.status, 0) << next.err;
     ASSERT_EQ(contents(), undisturbed);
     ASSERT_THAT(scene.spool_files(), IsEmpty());
@@ -101,13 +99,19 @@ TEST_P(KilledAtEachStep, TheNextSyncEndsAsAnUndisturbedRunWould) {
   EXPECT_TRUE(calls_to_finish.contains(0));
 }
 
+const std::vector<Case> kCases{{"incremental", "incremental"},
+                               {"full_refresh", "full_refresh"},
+                               {"full_append", "full_append"},
+                               {"daily_snapshot", "daily_snapshot"},
+                               {"first_incremental", "incremental", true},
+                               {"first_full_append", "full_append", true},
+                               {"remove", "incremental", false, {"resync", "t", "--remove", "--yes"}}};
+
 INSTANTIATE_TEST_SUITE_P(Modes, KilledAtEachStep,
-                         ::testing::Values(Case{"incremental", "incremental"}, Case{"full_refresh", "full_refresh"},
-                                           Case{"full_append", "full_append"}, Case{"daily_snapshot", "daily_snapshot"},
-                                           Case{"first_incremental", "incremental", true},
-                                           Case{"first_full_append", "full_append", true},
-                                           Case{"remove", "incremental", false, {"resync", "t", "--remove", "--yes"}}),
-                         ::testing::PrintToStringParamName());
+                         ::testing::Combine(::testing::ValuesIn(all_warehouses()), ::testing::ValuesIn(kCases)),
+                         [](const auto& each) {
+                           return std::get<0>(each.param).name + "_" + std::get<1>(each.param).name;
+                         });
 
 }  // namespace
 }  // namespace millrace::testing

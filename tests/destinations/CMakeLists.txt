@@ -1,1 +1,1 @@
-millrace_tests(destination_tests destinations engine Arrow::arrow_shared)
+millrace_tests(destination_tests test_harness Arrow::arrow_shared)

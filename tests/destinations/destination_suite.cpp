@@ -1,140 +1,71 @@
 #include "destination_suite.h"
 
-#include <arrow/record_batch.h>
 #include <gmock/gmock.h>
 
 #include <random>
 #include <thread>
 
+#include "ads_table.h"
 #include "base/format.h"
-#include "base/hashing.h"
-#include "engine/batch_builder.h"
-#include "model/naming.h"
+#include "base/text.h"
 #include "plan/migration.h"
 #include "support/fake_clock.h"
-#include "support/rows.h"
 
 namespace millrace::testing {
 namespace {
 
 using ::testing::ElementsAre;
 using Status = StoredTable::Status;
-using Cells = std::vector<std::optional<std::string>>;
-
-DayRange march(int first, int last) {
-  return {day("2026-02-28") + Days(first), day("2026-02-28") + Days(last)};
-}
-
-// Drives one warehouse table, `ads`, as the engine would. Each call opens the warehouse anew.
-struct Ads {
-  DestinationFixture& fixture;
-  TransferTable table{
-      .name = "ads",
-      .query = {.fields = {{"date", FieldType::date}, {"spend", FieldType::numeric, {}, "Money spent."}}}};
-
-  std::unique_ptr<Warehouse> open(Access access = Access::write) const {
-    return fixture.destination().open(access, {});
-  }
-  StoredTable describe() const { return open(Access::read)->describe("ads"); }
-  Rows rows(const std::string& sql = "SELECT _detrics_account_id, date, spend FROM ads") const {
-    return sorted_rows(*open(Access::read), sql);
-  }
-
-  Ads& migrate() {
-    const Migration migration = plan::plan_migration(table, describe());
-    open()->migrate("ads", migration);
-    return *this;
-  }
-
-  // Each row is an account, then the table's fields.
-  Commit commit_of(std::vector<AccountScope> scope, const std::vector<Cells>& rows) const {
-    const std::string sync_id = random_uuid();
-    std::vector<Field> columns{{std::string(kAccountIdColumn)}};
-    columns.append_range(table.query.fields);
-    columns.push_back({std::string(kSyncIdColumn)});
-    columns.push_back({std::string(kSyncedAtColumn), FieldType::timestamp});
-    engine::BatchBuilder builder(columns);
-    static std::atomic<int> tick;
-    const Instant now = instant("2026-04-01T00:00:00Z") + Duration(++tick);
-
-    arrow::RecordBatchVector batches;
-    for (const Cells& row : rows) {
-      std::vector<Value> values;
-      for (const auto& cell : row)
-        values.push_back(cell ? parse_value(*cell, columns[values.size()].type).value() : Value());
-      values.insert(values.end(), {std::string_view(sync_id), now});
-      builder.append("id", values);
-      if (builder.full() || &row == &rows.back()) batches.push_back(builder.finish());
-    }
-    return {.id = random_uuid(),
-            .table = "ads",
-            .sync_id = sync_id,
-            .fence = {"writer", 5},
-            .day_column = "date",
-            .scope = std::move(scope),
-            .rows = [batches,
-                     next = std::size_t{0}]() mutable { return next < batches.size() ? batches[next++] : nullptr; },
-            .row_count = std::ssize(rows)};
-  }
-
-  Receipt load(std::vector<AccountScope> scope, const std::vector<Cells>& rows) const {
-    return open()->commit(commit_of(std::move(scope), rows));
-  }
-
-  Ads& seed() {
-    migrate().load({{"A"}, {"B"}}, {{"A", "2026-03-01", "1"}, {"A", "2026-03-02", "2"}, {"B", "2026-03-02", "3"}});
-    return *this;
-  }
-};
-
-const Rows kSeeded{"A 2026-03-01 1", "A 2026-03-02 2", "B 2026-03-02 3"};
 
 TEST_P(DestinationSuite, StartsEmptyAndPassesItsOwnTest) {
-  const Ads ads{*fixture};
-  fixture->destination().test({});
+  const Ads ads{warehouse->destination()};
+  warehouse->destination().test({});
   EXPECT_EQ(ads.describe().status, Status::absent);
   EXPECT_FALSE(ads.open(Access::read)->find_receipt("ads", "none"));
 }
 
 TEST_P(DestinationSuite, MigratingTwiceChangesNothing) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   EXPECT_FALSE(plan::plan_migration(ads.table, ads.seed().describe()).needed);
   EXPECT_EQ(ads.migrate().rows(), kSeeded);
   EXPECT_EQ(ads.describe().status, Status::intact);
 }
 
 TEST_P(DestinationSuite, ReplacesExactlyTheScopedAccountsAndDays) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   const Receipt receipt = ads.seed().load({{"A", DaySet(march(2, 9))}}, {{"A", "2026-03-03", "4"}});
   EXPECT_THAT(ads.rows(), ElementsAre("A 2026-03-01 1", "A 2026-03-03 4", "B 2026-03-02 3"));
   EXPECT_EQ(receipt, (Receipt{{{"A", {1, DaySet(march(2, 2))}}}}));
 }
 
 TEST_P(DestinationSuite, AnEmptyWindowDeletesAndAnEmptyScopeAppends) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed().load({{"A", DaySet(march(1, 2))}}, {});
   ads.load({{"B", DaySet()}}, {{"B", "2026-03-02", "3"}});
   EXPECT_THAT(ads.rows(), ElementsAre("B 2026-03-02 3", "B 2026-03-02 3"));
 }
 
 TEST_P(DestinationSuite, ReplacesAndDropsWholeAccounts) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed().load({{"A"}, {.account = "B", .dropped = true}}, {{"A", "2026-03-09", "9"}});
   EXPECT_THAT(ads.rows(), ElementsAre("A 2026-03-09 9"));
   EXPECT_THAT(ads.describe().holdings, ElementsAre(::testing::Key("A")));
 }
 
 TEST_P(DestinationSuite, ReplacesMillionsOfRowsInOneCommit) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.migrate();
-  fixture->tamper(
-      "INSERT INTO ads (_detrics_account_id, date) SELECT 'A', DATE '2026-03-01' FROM generate_series(1, 8000000)");
-  EXPECT_EQ(ads.load({{"A"}}, std::vector<Cells>(150'000, {"A", "2026-03-05", "5"})).deleted.at("A").rows, 8'000'000);
+  const int millions = warehouse->millions_of_rows();
+  warehouse->tamper(formatted(
+      "INSERT INTO ads (_detrics_account_id, date) SELECT 'A', DATE '2026-03-01' FROM {} AS a CROSS JOIN {} AS b",
+      warehouse->series(millions * 1000), warehouse->series(1000)));
+  EXPECT_EQ(ads.load({{"A"}}, std::vector<Cells>(150'000, {"A", "2026-03-05", "5"})).deleted.at("A").rows,
+            millions * 1'000'000);
   EXPECT_THAT(ads.rows("SELECT count(*) FROM ads"), ElementsAre("150000"));
 }
 
 TEST_P(DestinationSuite, ARepeatedCommitDoesNothing) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   const Commit commit = ads.seed().commit_of({{"A"}, {"B", DaySet()}}, {{"B", "2026-03-05", "5"}});
   const Receipt receipt = ads.open()->commit(Commit(commit));
   EXPECT_EQ(ads.open()->commit(commit), receipt);
@@ -143,7 +74,7 @@ TEST_P(DestinationSuite, ARepeatedCommitDoesNothing) {
 }
 
 TEST_P(DestinationSuite, ACommitThatFailsPartWayChangesNothing) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   Commit breaks = ads.seed().commit_of({{"A"}}, std::vector<Cells>(100'000, {"A", "2026-03-05", "5"}));
   Commit falls_short = breaks;
   breaks.rows = [rows = breaks.rows] {
@@ -160,7 +91,7 @@ TEST_P(DestinationSuite, ACommitThatFailsPartWayChangesNothing) {
 }
 
 TEST_P(DestinationSuite, ASupersededWriterCannotCommit) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed().open()->raise_fence("ads", {"another writer", 9});
   ads.load({{"C"}}, {});
   ads.open()->raise_fence("ads", {"writer", 6});
@@ -169,7 +100,7 @@ TEST_P(DestinationSuite, ASupersededWriterCannotCommit) {
 }
 
 TEST_P(DestinationSuite, TwoWritersOfOneTableKeepEachOthersRows) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.migrate();
   const auto write = [&](const std::string& account, std::size_t count) {
     for (int round = 0; round < 3; ++round)
@@ -183,7 +114,7 @@ TEST_P(DestinationSuite, TwoWritersOfOneTableKeepEachOthersRows) {
 }
 
 TEST_P(DestinationSuite, EveryTypeComesBackExactlyAndTextStaysText) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.table.query.fields.append_range(std::vector<Field>{{"select"},
                                                          {"n", FieldType::int64},
                                                          {"f", FieldType::float64},
@@ -201,14 +132,15 @@ TEST_P(DestinationSuite, EveryTypeComesBackExactlyAndTextStaysText) {
   const Cells nulls{account, {}, {}, {}, {}, {}, {}, {}};
   ads.migrate().load({{account}}, {row});
   EXPECT_EQ(ads.load({{account}}, {row, nulls}).deleted.at(account).rows, 1);
-  EXPECT_THAT(ads.rows(R"(SELECT spend, "select", n, f, "at", b FROM ads)"),
+  EXPECT_THAT(ads.rows(formatted("SELECT spend, {}, n, f, {}, b FROM ads", warehouse->quoted("select"),
+                                 warehouse->quoted("at"))),
               ElementsAre("-99999999999999999999.000000001 名前 '00731' 9007199254740993 1.123456789012 "
                           "2026-03-08T07:00:00.000001Z true",
                           "NULL NULL NULL NULL NULL NULL"));
 }
 
 TEST_P(DestinationSuite, ColumnsAreAddedKeptWidenedAndRenamed) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed().table.query.fields.back() = {"clicks", FieldType::int64};
   ads.migrate().load({{"B"}}, {{"B", "2026-03-02", "7"}});
   ads.table.query.fields.back().type = FieldType::numeric;
@@ -226,7 +158,7 @@ TEST_P(DestinationSuite, ColumnsAreAddedKeptWidenedAndRenamed) {
 }
 
 TEST_P(DestinationSuite, TheLatestViewShowsEachAccountsNewestSnapshotEvenIfEmpty) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.table.mode = Mode::full_append;
   ads.seed().load({{"A", DaySet()}}, {{"A", "2026-03-01", "10"}});
   EXPECT_THAT(ads.rows("SELECT spend FROM ads_latest"), ElementsAre("10", "3"));
@@ -237,54 +169,55 @@ TEST_P(DestinationSuite, TheLatestViewShowsEachAccountsNewestSnapshotEvenIfEmpty
 }
 
 TEST_P(DestinationSuite, TellsItsOwnTablesFromOthers) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   for (const std::string kind : {"TABLE", "VIEW"}) {
-    fixture->tamper(formatted("CREATE {} ads AS SELECT 1 AS mine", kind));
+    warehouse->tamper(formatted("CREATE {} ads AS SELECT 1 AS mine", kind));
     EXPECT_EQ(ads.describe().status, Status::foreign);
-    fixture->tamper(formatted("DROP {} ads", kind));
+    warehouse->tamper(formatted("DROP {} ads", kind));
   }
-  fixture->tamper("CREATE VIEW ads_latest AS SELECT 1 AS mine");
+  warehouse->tamper("CREATE VIEW ads_latest AS SELECT 1 AS mine");
   ads.table.mode = Mode::full_append;
   EXPECT_THROW(ads.migrate(), Error);
   EXPECT_THAT(ads.rows("SELECT mine FROM ads_latest"), ElementsAre("1"));
 }
 
 TEST_P(DestinationSuite, NoticesWhatWasDoneBehindItsBack) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed();
-  fixture->tamper("CREATE TABLE backup AS SELECT * FROM ads");
-  for (const char* change : {"DELETE FROM ads WHERE spend = 1", "ALTER TABLE ads DROP COLUMN spend", "DROP TABLE ads",
-                             "DROP TABLE ads; CREATE TABLE ads AS SELECT * FROM backup"}) {
+  warehouse->tamper("CREATE TABLE backup AS SELECT * FROM ads");
+  for (const std::string change : {"DELETE FROM ads WHERE spend = 1", "ALTER TABLE ads DROP COLUMN spend",
+                                   "DROP TABLE ads", "DROP TABLE ads;CREATE TABLE ads AS SELECT * FROM backup"}) {
     const Commit commit = ads.commit_of({{"A"}, {"B"}}, std::vector<Cells>(3, {"A", "2026-03-01", "1"}));
     ads.open()->commit(commit);
     ASSERT_EQ(ads.describe().status, Status::intact);
-    fixture->tamper(change);
+    for (const auto& statement : split(change, ';')) warehouse->tamper(statement);
     EXPECT_THAT(ads.describe().status, ::testing::AnyOf(Status::altered, Status::absent)) << change;
     EXPECT_FALSE(ads.migrate().open()->find_receipt("ads", commit.id)) << change;
   }
 }
 
 TEST_P(DestinationSuite, TheUsersOwnColumnsAndDescriptionsSurviveAReplace) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.seed();
-  fixture->tamper("ALTER TABLE ads ADD COLUMN remark INTEGER; COMMENT ON COLUMN ads.spend IS 'Ours.'");
+  warehouse->tamper("ALTER TABLE ads ADD COLUMN remark INTEGER");
+  warehouse->set_description("ads", "spend", "Ours.");
   EXPECT_EQ(ads.describe().status, Status::intact);
   ads.table.query.fields.push_back({"remark"});
   EXPECT_NE(plan::plan_migration(ads.table, ads.describe()).column_of("remark"), "remark");
   ads.table.query.fields.pop_back();
   ads.migrate().load({{"A"}, {"B"}}, {{"A", "2026-03-09", "9"}});
   EXPECT_THAT(ads.rows("SELECT spend, remark FROM ads"), ElementsAre("9 NULL"));
-  EXPECT_EQ(fixture->description_of("ads", "spend"), "Ours.");
+  EXPECT_EQ(warehouse->description_of("ads", "spend"), "Ours.");
 }
 
 TEST_P(DestinationSuite, ReadingCannotWrite) {
-  Ads ads{*fixture};
-  EXPECT_THROW(ads.seed().rows("DELETE FROM ads"), Error);
+  Ads ads{warehouse->destination()};
+  EXPECT_THROW(ads.seed().rows("DELETE FROM ads WHERE TRUE"), Error);
   EXPECT_EQ(ads.rows(), kSeeded);
 }
 
 TEST_P(DestinationSuite, RandomCommitsAgreeWithAList) {
-  Ads ads{*fixture};
+  Ads ads{warehouse->destination()};
   ads.migrate();
   std::mt19937 random(7);
   const auto roll = [&](int most) { return static_cast<int>(random() % static_cast<unsigned>(most)) + 1; };
@@ -311,6 +244,9 @@ TEST_P(DestinationSuite, RandomCommitsAgreeWithAList) {
     ASSERT_EQ(ads.rows(), expected) << "step " << step;
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(On, DestinationSuite, ::testing::ValuesIn(all_warehouses()),
+                         ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace millrace::testing

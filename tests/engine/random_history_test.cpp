@@ -13,9 +13,10 @@ constexpr int kRunsPerSeed = 16;
 const std::map<std::string, std::string> kZones{{"1", "Pacific/Auckland"}, {"2", "America/Los_Angeles"}, {"3", "UTC"}};
 
 // Lives one random history in the engine and in the reference model alike.
-class RandomHistory : public ::testing::TestWithParam<int> {
+class RandomHistory : public ::testing::TestWithParam<std::tuple<WarehouseKind, int>> {
  protected:
   RandomHistory() {
+    scene_.use(std::get<WarehouseKind>(GetParam()));
     for (const auto& [id, zone] : kZones) scene_.meta.add_uniform_account({.id = id, .timezone = zone}, 2);
   }
 
@@ -69,7 +70,7 @@ class RandomHistory : public ::testing::TestWithParam<int> {
 
   void drop_table() {
     const auto table = std::next(tables_.begin(), roll(static_cast<int>(tables_.size())));
-    scene_.tamper("DROP TABLE IF EXISTS " + table->first);
+    scene_.warehouse->drop_table(table->first);
     table->second.drop();
   }
 
@@ -162,7 +163,7 @@ class RandomHistory : public ::testing::TestWithParam<int> {
 
   // Figures grow by the second with intraday growth on, so a retry would change them.
   Scene scene_{{.shape = sandbox::MetaShape::empty, .intraday_growth = false}, "2026-02-20T05:10:00Z"};
-  std::mt19937 random_{static_cast<unsigned>(GetParam())};
+  std::mt19937 random_{static_cast<unsigned>(std::get<int>(GetParam()))};
   reference::Choices choices_;
   std::string transfer_ = "t";
   std::set<std::string> excluded_;
@@ -179,7 +180,11 @@ TEST_P(RandomHistory, GivesTheRowsOfTheReferenceModel) {
   live();
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomHistory, ::testing::Range(1, kSeeds + 1));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomHistory,
+                         ::testing::Combine(::testing::ValuesIn(all_warehouses()), ::testing::Range(1, kSeeds + 1)),
+                         [](const auto& each) {
+                           return formatted("{}_{}", std::get<0>(each.param).name, std::get<1>(each.param));
+                         });
 
 }  // namespace
 }  // namespace millrace::testing

@@ -1,2 +1,2 @@
-millrace_library(test_harness PUBLIC app sandbox test_support GTest::gmock)
+millrace_library(test_harness PUBLIC app destinations sandbox test_support GTest::gmock)
 target_compile_options(test_harness PRIVATE -O0)

@@ -2,6 +2,8 @@
 
 #include "app/requests.h"
 #include "base/format.h"
+#include "base/text.h"
+#include "model/naming.h"
 
 namespace millrace::testing {
 namespace {
@@ -76,6 +78,7 @@ void Scene::define_transfers(const std::string& tables,
       meta.token(), meta.url(), tables);
   for (const auto& [name, keys] : transfers)
     yaml += formatted("  {}: {{connection: meta, table_group: g, {}}}\n", name, keys);
+  if (warehouse) yaml += formatted("destinations:\n  default: {}\n", warehouse->yaml());
   folder.write("millrace.yaml", yaml);
 }
 
@@ -112,7 +115,19 @@ Rows Scene::rows(const std::string& sql) {
   return sorted_rows(*open()->destination("default").open(Access::read, {}), sql);
 }
 
+Rows Scene::contents(const std::string& table, const std::string& suffix) {
+  const auto workspace = open();
+  const auto reader = workspace->destination("default").open(Access::read, {});
+  std::vector<std::string> names;
+  for (const Column& column : reader->describe(table).columns) {
+    if (column.name != kSyncIdColumn && column.name != kSyncedAtColumn) names.push_back(column.name);
+  }
+  if (names.empty()) return {};
+  return sorted_rows(*reader, formatted("SELECT {} FROM {}{}", join(names, ", "), table, suffix));
+}
+
 void Scene::tamper(const std::string& sql) {
+  if (warehouse) return warehouse->tamper(sql);
   sorted_rows(*open()->destination("default").open(Access::write, {}), sql);
 }
 

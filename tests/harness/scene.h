@@ -7,6 +7,7 @@
 
 #include "app/workspace.h"
 #include "engine/run_transfer.h"
+#include "harness/test_warehouse.h"
 #include "sandbox/meta/meta_sandbox.h"
 #include "support/fake_clock.h"
 #include "support/rows.h"
@@ -23,6 +24,9 @@ class Scene {
   explicit Scene(int accounts = 1, int ads = 1, std::string_view now = "2026-03-10T06:00:00Z");
   Scene(const sandbox::MetaOptions& options, std::string_view now);
 
+  // Later definitions load into a new warehouse of that kind, instead of the default DuckDB file.
+  void use(const WarehouseKind& kind) { warehouse = kind.make(clock); }
+
   // `tables` are the entries of the one table group, and `keys` those of transfer `t`, in YAML's flow style.
   void define(const std::string& tables, const std::string& keys = {});
   // Each transfer is a name and its keys.
@@ -35,6 +39,9 @@ class Scene {
   engine::RunPlan plan(const Intent& intent = {});
 
   Rows rows(const std::string& sql);
+  // Every column of a table, or of its view with that suffix, but the two that differ from run to run. No rows if there
+  // is no such table.
+  Rows contents(const std::string& table, const std::string& suffix = {});
   std::string value(const std::string& sql) { return rows(sql).at(0); }
   // Changes the warehouse as a user would.
   void tamper(const std::string& sql);
@@ -47,6 +54,7 @@ class Scene {
   FakeClock clock;
   sandbox::MetaSandbox meta;
   TempDir folder;
+  std::unique_ptr<TestWarehouse> warehouse;  // Null until `use`.
   std::stop_source stop;
   // Called around each commit to the warehouse. They may throw.
   std::function<void()> before_commit = [] {};
