@@ -53,7 +53,8 @@ Migration Publisher::prepare_table(Warehouse& warehouse) {
     state.void_coverage(plan_.target, *inspection.lost_commit);
     context_.journal.report(index_,
                             {.message = formatted("`{}` was dropped or changed during the run", plan_.target.table),
-                             .fix = "sync again to fill it"});
+                             .fix = "sync again to fill it",
+                             .kind = ErrorKind::conflict});
   }
   Migration migration = plan::plan_migration(*plan_.table, inspection.stored);
   if (migration.needed) warehouse.migrate(plan_.target.table, migration);

@@ -1,1 +1,1 @@
-millrace_library(http PUBLIC model PRIVATE CURL::libcurl)
+millrace_library(http PUBLIC model PRIVATE config CURL::libcurl OpenSSL::Crypto)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "model/definitions.h"
+#include "model/destination.h"
+#include "model/destination_context.h"
+
+namespace millrace::bigquery {
+
+DestinationType destination_type(const std::filesystem::path& workspace);
+
+std::unique_ptr<Destination> make_destination(const Settings& settings, const DestinationContext& context);
+
+}  // namespace millrace::bigquery

@@ -1,0 +1,128 @@
+#include "destinations/bigquery/migrating.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "destinations/bigquery/ledger.h"
+#include "destinations/bigquery/statements.h"
+#include "destinations/sql/own_table.h"
+
+namespace millrace::bigquery {
+namespace {
+
+using Status = StoredTable::Status;
+
+class Migrator {
+ public:
+  Migrator(Session& session, const std::string& name, const Migration& migration)
+      : session_(session), dataset_(session.dataset), name_(name), migration_(migration), ledger_(session, name) {}
+
+  void run() {
+    refuse_what_bigquery_cannot_do();
+    dataset_.create_if_missing();
+    rename_columns();
+    Record record;
+    do {
+      record = with_promises(ledger_.settle());
+    } while (!ledger_.save(record));
+
+    if (migration_.from != Status::absent || !dataset_.create(name_, table_for(migration_))) add_columns();
+    for (const ColumnChange& change : migration_.changes) {
+      if (change.kind != ColumnChange::Kind::widen) continue;
+      session_.jobs.run(session_.jobs.query(widen_statement(dataset_.path_of(name_), change.column)));
+    }
+    if (migration_.latest_view) ledger_.write_latest_view(record);
+  }
+
+ private:
+  void refuse_what_bigquery_cannot_do() {
+    for (const auto& [kind, column, old_name] : migration_.changes) {
+      if (kind == ColumnChange::Kind::widen && !is_number(column.type.value_or(FieldType::string))) {
+        throw Error(ErrorKind::definition,
+                    formatted("BigQuery cannot change column `{}` of `{}` to {}", column.name, name_,
+                              type_name(column.type.value_or(FieldType::string))),
+                    "rename or drop that column in the warehouse, and the next sync adds and fills it again");
+      }
+      if (kind == ColumnChange::Kind::rename && old_name == dataset_.get(name_).partition_column()) {
+        throw Error(ErrorKind::definition,
+                    formatted("BigQuery cannot rename `{}`, by which `{}` is partitioned", old_name, name_),
+                    "undo that change under `columns`, or give the table a new name too");
+      }
+    }
+  }
+
+  // The record of the table as it now stands.
+  Record accepted(Record record) {
+    const auto table = dataset_.find(name_);
+    if (!table) return {.has_view = record.has_view};
+    record.keep_fields_in(table->columns());
+    // If the table was absent a moment ago, another writer has just made it.
+    if (migration_.from != Status::altered) return record;
+    return {.fields = record.fields,
+            .holdings = record.holdings,
+            .has_view = record.has_view,
+            .emptied = record.emptied,
+            .rows = table->rows()};
+  }
+
+  void rename_columns() {
+    const std::string statement = rename_statement(dataset_.path_of(name_), migration_.changes);
+    if (statement.empty()) return;
+    session_.jobs.run([&](const std::string& id) {
+      Record outcome;
+      do {
+        outcome = accepted(ledger_.settle().value_or(Record()));
+        for (Column& column : outcome.fields) column.name = migration_.column_of(column.field);
+      } while (!ledger_.save_pending(id, outcome));
+      return session_.jobs.query(statement)(id);
+    });
+  }
+
+  Record with_promises(const std::optional<Record>& stored) {
+    // A table of ours gets its ledger first.
+    if (!stored && dataset_.find(name_) && !Ledger(session_, name_).read()) throw sql::name_is_taken(name_);
+    Record record = accepted(stored.value_or(Record()));
+    const std::string view = sql::latest_view_of(name_);
+    if (migration_.latest_view && !record.has_view && dataset_.find(view)) throw sql::name_is_taken(view);
+    if (!migration_.latest_view && record.has_view) dataset_.drop(view);
+    record.has_view = migration_.latest_view;
+
+    for (const Column& column : sql::field_columns(migration_.columns)) {
+      const auto known = std::ranges::find(record.fields, column.field, &Column::field);
+      if (known == record.fields.end()) {
+        record.promised_fields.push_back(column);
+      } else {
+        *known = column;
+      }
+    }
+    return record;
+  }
+
+  // A patch replaces the whole list, so the columns that are there go back just as they came, policies and all.
+  void add_columns() {
+    while (true) {
+      const Table table = dataset_.get(name_);
+      const auto existing = table.columns();
+      Json schema = table.resource.at("schema");
+      for (const Column& column : migration_.columns) {
+        if (!std::ranges::contains(existing, column.name, &Column::name)) schema["fields"].push_back(field_of(column));
+      }
+      if (schema["fields"].size() == existing.size() || dataset_.patch(name_, {{"schema", schema}}, table.etag()))
+        return;
+    }
+  }
+
+  Session& session_;
+  Dataset& dataset_;
+  const std::string& name_;
+  const Migration& migration_;
+  Ledger ledger_;
+};
+
+}  // namespace
+
+void migrate_table(Session& session, const std::string& name, const Migration& migration) {
+  Migrator(session, name, migration).run();
+}
+
+}  // namespace millrace::bigquery
