@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "cli/run_text.h"
+#include "cli/schedule_text.h"
 
 namespace millrace::cli {
 namespace {
@@ -37,12 +38,14 @@ ResultRow summarise(const app::TableStatus& table) {
           count(outdated)};
 }
 
-void print_status(const app::TransferStatus& status) {
+void print_status(const app::TransferStatus& status, Instant now) {
   const auto& run = status.summary.runs.last_ended;
   std::cout << formatted("{}: {}\n", printable(status.summary.transfer->name),
                          run ? formatted("{} (run {}, started {})", name_of(run->status), short_id(run->id),
                                          to_the_second(run->started_at))
                              : "no run has ended yet");
+  print_pause(std::cout, status.summary);
+  print_activity(std::cout, status.summary, now);
   std::vector<ResultRow> rows;
   rows.reserve(status.tables.size());
   for (const auto& table : status.tables) rows.push_back(summarise(table));
@@ -84,7 +87,10 @@ Exit status(Session& session, const Names& transfers) {
   }
   for (const auto& status : statuses) {
     if (&status != statuses.data()) std::cout << '\n';
-    print_status(status);
+    print_status(status, session.clock().now());
+  }
+  if (std::ranges::any_of(statuses, [](const auto& status) { return status.summary.next_run.has_value(); })) {
+    note_absent_server(std::cerr, workspace);
   }
   return Exit::success;
 }

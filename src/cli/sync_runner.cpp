@@ -1,6 +1,8 @@
 #include "cli/sync_runner.h"
 
+#include "app/notifications.h"
 #include "app/requests.h"
+#include "app/running.h"
 #include "cli/json_output.h"
 #include "cli/messages.h"
 #include "cli/run_text.h"
@@ -19,15 +21,22 @@ Exit run_all(Session& session, const std::vector<engine::RunRequest>& requests, 
   for (const auto& request : requests) {
     const std::string& transfer = request.transfer.name;
     hooks.progress = [&](const auto& tables) { session.progress().update(transfer, tables); };
+    bool is_ready = false;
+    hooks.begin = [&] {
+      app::require_ready(workspace.definitions(), request.transfer);
+      is_ready = true;
+    };
     try {
       throw_if_stopped(request.stop);
-      app::require_ready(workspace.definitions(), request.transfer);
-      const Run run = engine::run_transfer(workspace, request, hooks);
+      const app::RunOutcome outcome = app::perform_run(workspace, request, hooks);
+      const Run& run = outcome.run;
       session.progress().clear();
       if (!session.wants_json()) print_run(std::cout, run, false);
       print_run_diagnostics(std::cerr, run);
+      print_diagnostics(std::cerr, outcome.warnings, transfer);
+      if (outcome.resumed) print_diagnostic(std::cerr, {Severity::note, "it is no longer paused"}, transfer);
       runs.push_back(run);
-      exits.push_back(exit_for(run.status));
+      exits.push_back(is_ready ? exit_for(run.status) : Exit::wrong_usage);
     } catch (const Error& error) {
       session.progress().clear();
       print_diagnostic(std::cerr, to_diagnostic(error), transfer);
@@ -39,6 +48,9 @@ Exit run_all(Session& session, const std::vector<engine::RunRequest>& requests, 
     }
   }
   if (session.wants_json()) print_json(runs);
+  std::cout.flush();
+  print_diagnostics(std::cerr, app::check_for_incidents(workspace));
+  print_diagnostics(std::cerr, app::deliver_notifications(workspace, requests.front().stop));
   return combine(exits);
 }
 

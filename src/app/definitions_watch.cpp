@@ -1,0 +1,68 @@
+#include "app/definitions_watch.h"
+
+#include <fstream>
+
+#include "base/format.h"
+#include "config/size_limits.h"
+
+namespace millrace::app {
+
+DefinitionsWatch::DefinitionsWatch(std::filesystem::path folder, Services services)
+    : folder_(std::move(folder)), services_(std::move(services)) {
+  while (take_up(read_contents()) == Change::none) {
+  }
+  if (workspace_) return;
+  const Diagnostic& first = mistakes_.front();
+  throw Error(ErrorKind::definition,
+              first.line == 0 ? first.message : formatted("{}:{}: {}", kDefinitionsFile, first.line, first.message),
+              first.fix);
+}
+
+DefinitionsWatch::Contents DefinitionsWatch::read_contents() const {
+  const auto path = folder_ / kDefinitionsFile;
+  std::error_code unreadable;
+  const std::uintmax_t size = std::filesystem::file_size(path, unreadable);
+  if (unreadable) return std::nullopt;
+  // One byte past the limit is enough to tell that it will be refused.
+  std::string text(std::min<std::uintmax_t>(size, config::kLargestFile + 1), '\0');
+  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) return std::nullopt;
+  return text;
+}
+
+DefinitionsWatch::Change DefinitionsWatch::take_up(const Contents& contents) {
+  auto workspace = std::make_shared<Workspace>(folder_, services_);
+  // The workspace reads the file for itself, and may have met a later edit half-way.
+  if (read_contents() != contents) return Change::none;
+  taken_up_ = contents;
+  Diagnostics mistakes = workspace->diagnostics();
+  std::erase_if(mistakes, [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::error; });
+
+  const std::scoped_lock lock(mutex_);
+  mistakes_ = std::move(mistakes);
+  if (!mistakes_.empty()) return Change::broken;
+  workspace_.swap(workspace);
+  return Change::loaded;
+}
+
+DefinitionsWatch::Change DefinitionsWatch::look() {
+  const std::scoped_lock lock(reading_);
+  const Contents before = std::exchange(last_seen_, read_contents());
+  return last_seen_ == before && last_seen_ != taken_up_ ? take_up(last_seen_) : Change::none;
+}
+
+DefinitionsWatch::Change DefinitionsWatch::reload() {
+  const std::scoped_lock lock(reading_);
+  return take_up(read_contents());
+}
+
+std::shared_ptr<Workspace> DefinitionsWatch::workspace() const {
+  const std::scoped_lock lock(mutex_);
+  return workspace_;
+}
+
+Diagnostics DefinitionsWatch::mistakes() const {
+  const std::scoped_lock lock(mutex_);
+  return mistakes_;
+}
+
+}  // namespace millrace::app
