@@ -28,7 +28,8 @@ struct MetaSandbox::Parts {
   meta::Faults faults{};
   meta::Blocks blocks{};
   meta::Router router{options, world, faults};
-  meta::Gateway gateway{options, router, faults, blocks};
+  meta::Login login{options};
+  meta::Gateway gateway{options, router, faults, blocks, login};
   RequestLog<meta::Request> log{options.log_requests};
   // Last, so that it starts after all that it uses, and stops before.
   LoopbackServer server{options.port, [this](HttpRequest http) { return serve(std::move(http)); }};
@@ -158,7 +159,15 @@ int MetaSandbox::times_applied(FaultId id) const {
 }
 
 void MetaSandbox::expire_token_at(std::optional<Instant> instant) {
-  parts_->gateway.expire_token_at(instant.value_or(Instant::max()));
+  parts_->login.expire_token_at(token(), instant.value_or(Instant::max()));
+}
+
+void MetaSandbox::set_consent(meta::Consent consent) {
+  parts_->login.set_consent(consent);
+}
+
+std::string MetaSandbox::issue_token(std::optional<Instant> expires_at) {
+  return parts_->login.issue_token(expires_at.value_or(Instant::max()));
 }
 
 std::vector<meta::Request> MetaSandbox::requests() const {

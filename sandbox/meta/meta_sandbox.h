@@ -75,6 +75,12 @@ class MetaSandbox {
   // From that instant the token gets 190/463. Empty makes it good again.
   void expire_token_at(std::optional<Instant> instant);
 
+  // ---- Facebook Login, for the app of the options. Its dialog redirects at once, with what the user would answer.
+
+  void set_consent(meta::Consent consent);
+  // Another token, of a user who has no role in the app.
+  std::string issue_token(std::optional<Instant> expires_at = std::nullopt);
+
   // ---- What clients did
 
   // In order of arrival.

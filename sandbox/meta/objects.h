@@ -63,4 +63,7 @@ struct TruthRow {
   bool operator==(const TruthRow&) const = default;
 };
 
+// What a user does in the login dialog.
+enum class Consent : std::uint8_t { agrees, declines, withholds_ads };
+
 }  // namespace millrace::sandbox::meta

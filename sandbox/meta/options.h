@@ -34,7 +34,8 @@ struct MetaOptions {
   bool intraday_growth = true;   // Today's figures grow until midnight.
 
   std::string token = "EAAsandboxToken0123456789";
-  std::string app_secret;  // If set, every call needs the matching `appsecret_proof`.
+  std::string app_id = "4242424242";
+  std::string app_secret;  // If set, the app can log users in, and every call needs the matching `appsecret_proof`.
 
   int port = 0;                         // 0 takes a free one.
   std::chrono::milliseconds latency{};  // Real time, added to every reply.

@@ -18,6 +18,9 @@ enum class Endpoint : std::uint8_t {
   start_job,    // POST /act_ID/insights
   poll_job,     // /JOB
   job_results,  // /JOB/insights
+  dialog,       // /dialog/oauth, which Meta serves from www.facebook.com
+  token,        // /oauth/access_token
+  debug_token,  // /debug_token
   unknown,
 };
 
@@ -41,6 +44,9 @@ struct Request {
   }
   // Whether it states an insights query or reads its rows, which Meta meters apart from other calls.
   [[nodiscard]] bool is_insights_call() const { return is_data_call() || endpoint == Endpoint::start_job; }
+  [[nodiscard]] bool is_login_call() const {
+    return endpoint == Endpoint::dialog || endpoint == Endpoint::token || endpoint == Endpoint::debug_token;
+  }
   // Empty if it was not sent.
   [[nodiscard]] std::string param(const std::string& name) const {
     return params.contains(name) ? params.at(name) : "";

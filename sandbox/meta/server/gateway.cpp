@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/hashing.h"
 #include "sandbox/kit/faulty_replies.h"
 #include "sandbox/meta/graph/refusal.h"
 
@@ -37,12 +36,6 @@ GraphError error_for(const Fault& fault, const Request& request) {
   return std::get<GraphError>(fault);
 }
 
-std::string token_of(const Request& request) {
-  constexpr std::string_view kScheme = "Bearer ";
-  const auto header = request.header("authorization");
-  return header.starts_with(kScheme) ? header.substr(kScheme.size()) : request.param("access_token");
-}
-
 }  // namespace
 
 HttpReply Gateway::reply_to(const Request& request) {
@@ -62,7 +55,8 @@ HttpReply Gateway::decide(const Request& request) {
   if (auto reply = replacement(request)) return std::move(*reply);
   HttpReply reply;
   try {
-    authenticate(request);
+    if (request.is_login_call()) return login_.answer(request);
+    login_.authenticate(request);
     reply.body = router_.answer(request);
   } catch (const Refusal& refusal) {
     reply = reply_for(refusal.error());
@@ -80,23 +74,6 @@ std::optional<HttpReply> Gateway::replacement(const Request& request) {
   if (const auto* drop = std::get_if<DropConnection>(fault)) return sandbox::reply_for(*drop);
   if (const auto* throttle = std::get_if<Throttle>(fault)) return blocks_.start(request, *throttle);
   return reply_for(error_for(*fault, request));
-}
-
-void Gateway::authenticate(const Request& request) const {
-  const auto token = token_of(request);
-  if (token.empty()) throw Refusal({.code = 104, .message = "An access token is required to request this resource"});
-  if (token != options_.token) {
-    throw Refusal({.code = 190, .message = "Invalid OAuth access token - Cannot parse access token"});
-  }
-  if (request.time >= token_expiry_.load()) throw Refusal(expired_token());
-  if (options_.app_secret.empty()) return;
-  const auto proof = request.param("appsecret_proof");
-  if (proof.empty()) {
-    throw Refusal({.code = 100, .message = "API calls from the server require an appsecret_proof argument"});
-  }
-  if (proof != hmac_sha256_hex(options_.app_secret, token)) {
-    throw Refusal({.code = 100, .message = "Invalid appsecret_proof provided in the API argument"});
-  }
 }
 
 }  // namespace millrace::sandbox::meta

@@ -45,6 +45,12 @@ Endpoint endpoint_of_user(std::string_view edge) {
   return edge.empty() || edge == "permissions" ? Endpoint::me : Endpoint::unknown;
 }
 
+std::optional<Endpoint> endpoint_of_login(std::string_view node, std::string_view edge) {
+  if (node == "dialog" && edge == "oauth") return Endpoint::dialog;
+  if (node == "oauth" && edge == "access_token") return Endpoint::token;
+  return node == "debug_token" && edge.empty() ? std::optional(Endpoint::debug_token) : std::nullopt;
+}
+
 Endpoint endpoint_of_job(std::string_view edge) {
   if (edge == "insights") return Endpoint::job_results;
   return edge.empty() ? Endpoint::poll_job : Endpoint::unknown;
@@ -87,6 +93,8 @@ Request Router::classify(HttpRequest http, Instant now) {
 void Router::classify_target(Request& request, const std::string& node, const std::string& edge) {
   if (node == "me") {
     request.endpoint = endpoint_of_user(edge);
+  } else if (const auto login = endpoint_of_login(node, edge)) {
+    request.endpoint = *login;
   } else if (node.starts_with(kAccountPrefix)) {
     request.account = node.substr(kAccountPrefix.size());
     if (edge == "insights") {
