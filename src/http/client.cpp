@@ -48,7 +48,7 @@ void Client::send(const Call& call, Response& response) {
     auto slot = pacer_.admit(call.account, patience, call.stop);
     const Credentials credentials = take_credentials(call.stop);
     call.on_send();
-    auto [refusal, usage, wait] = exchange(call, credentials.sign(call.request), response);
+    auto [refusal, usage, wait] = exchange(call, credentials, response);
     const bool throttled = refusal && refusal->kind == ErrorKind::throttled;
     if (throttled) wait = std::max(wait, after_throttle.next());
     // The pacer hears of this reply before the slot passes on.
@@ -75,6 +75,7 @@ void Client::send(const Call& call, Response& response) {
 Credentials Client::take_credentials(const std::stop_token& stop) {
   Credentials credentials = credentials_->current(stop);
   const std::scoped_lock lock(mutex_);
+  used_.remedy = credentials.remedy;
   for (const std::string& secret : credentials.secrets) {
     if (std::ranges::contains(used_.secrets, secret)) continue;
     if (used_.secrets.size() == kSecretsRemembered) used_.secrets.erase(used_.secrets.begin());
@@ -95,15 +96,18 @@ void Client::hold(const std::string& account, QuotaScope scope, Duration wait) {
 Error Client::to_error(const Refusal& refusal) const {
   std::string cause = quote(refusal.cause);
   if (!refusal.said.empty()) cause += formatted(": \"{}\"", quote(refusal.said));
-  return {refusal.kind, cause, refusal.fix};
+  const std::scoped_lock lock(mutex_);
+  const bool has_remedy = refusal.fix == kReplaceCredentials && !used_.remedy.empty();
+  return {refusal.kind, cause, has_remedy ? used_.remedy : refusal.fix};
 }
 
-Verdict Client::exchange(const Call& call, const Request& signed_request, Response& response) {
+Verdict Client::exchange(const Call& call, const Credentials& credentials, Response& response) {
   try {
-    transport_.send(signed_request, response, call.stop);
+    transport_.send(credentials.sign(call.request), response, call.stop);
   } catch (const Error& error) {
     return {.refusal = Refusal{.kind = error.kind(), .cause = error.what(), .fix = error.fix()}};
   }
+  if (!call.returns_secrets) scrub(response.body, credentials.secrets);
   Verdict verdict = call.judge(response);
   if (verdict.refusal) verdict.wait = std::max(verdict.wait, retry_after(response, clock_.now()));
   return verdict;

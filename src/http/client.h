@@ -22,6 +22,8 @@ struct Call {
   std::stop_token stop;
   std::function<Verdict(Response&)> judge;
   std::function<void()> on_send = [] {};  // Before each try.
+  // The answer may rightly repeat a secret that was sent, as a token endpoint's does. Other replies are scrubbed.
+  bool returns_secrets = false;
 };
 
 // Signs, paces, retries and redacts the requests of one connection. Thread-safe.
@@ -43,7 +45,7 @@ class Client {
 
  private:
   Credentials take_credentials(const std::stop_token& stop);
-  Verdict exchange(const Call& call, const Request& signed_request, Response& response);
+  Verdict exchange(const Call& call, const Credentials& credentials, Response& response);
 
   Clock& clock_;
   Transport& transport_;

@@ -3,21 +3,11 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "http/encoding.h"
 
 namespace millrace::http {
 namespace {
 
 constexpr std::size_t kLongestQuote = 400;
-
-std::string without(std::string_view text, std::string_view secret) {
-  std::string kept;
-  for (auto at = text.find(secret); !secret.empty() && at != std::string_view::npos; at = text.find(secret)) {
-    kept.append(text.substr(0, at)).append("[redacted]");
-    text.remove_prefix(at + secret.size());
-  }
-  return kept.append(text);
-}
 
 class FixedCredentials final : public CredentialSource {
  public:
@@ -43,10 +33,7 @@ Request Credentials::sign(Request request) const {
 }
 
 std::string Credentials::quote(std::string_view text) const {
-  std::string safe(text);
-  for (const auto& secret : secrets) safe = without(without(safe, secret), percent_encode(secret));
-  // Cut last: a secret that was cut in two would not be found.
-  return excerpt(safe, kLongestQuote);
+  return excerpt(redact(text, secrets), kLongestQuote);
 }
 
 std::string secret_setting(const Settings& settings, std::string_view name) {

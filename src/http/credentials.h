@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "http/redaction.h"
 #include "http/transport.h"
 #include "model/settings.h"
 
@@ -16,6 +17,7 @@ struct Credentials {
   Pairs headers;
   Pairs parameters;
   std::vector<std::string> secrets;
+  std::string remedy;  // How the user replaces them.
 
   [[nodiscard]] Request sign(Request request) const;
   // Text from a server, without the secrets and fit for a message.

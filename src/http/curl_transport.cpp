@@ -20,7 +20,8 @@ namespace {
 constexpr long kReceiveBufferBytes = 256L * 1024;
 constexpr int kLongestPollMilliseconds = 1000;
 constexpr std::array kMethodNames{"GET", "POST", "PUT", "PATCH", "DELETE"};
-constexpr const char* kLoopbackHosts = "localhost,127.0.0.0/8,::1";
+// No proxy can reach these, and one must not see the tokens that the last one gives out over plain HTTP.
+constexpr const char* kLocalHosts = "localhost,127.0.0.0/8,::1,metadata.google.internal";
 
 using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
@@ -33,7 +34,7 @@ std::string environment(const char* name) {
 std::string direct_hosts() {
   std::string listed = environment("no_proxy");
   if (listed.empty()) listed = environment("NO_PROXY");
-  return listed == "*" ? listed : formatted("{},{}", kLoopbackHosts, listed);
+  return listed == "*" ? listed : formatted("{},{}", kLocalHosts, listed);
 }
 
 HeaderList header_list(const Pairs& headers) {

@@ -24,6 +24,15 @@ std::string percent_encode(std::string_view text) {
   return escaped.get();
 }
 
+std::string percent_decode(std::string_view text) {
+  if (text.empty()) return {};
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> plain(
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  if (!plain) throw std::bad_alloc();
+  return {plain.get(), static_cast<std::size_t>(size)};
+}
+
 std::string form_encode(const Pairs& parameters) {
   std::string form;
   for (const auto& [name, value] : parameters) {

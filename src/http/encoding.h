@@ -9,6 +9,7 @@
 namespace millrace::http {
 
 std::string percent_encode(std::string_view text);
+std::string percent_decode(std::string_view text);
 
 // "a=1&b=2", for a query or a form.
 std::string form_encode(const Pairs& parameters);

@@ -13,7 +13,7 @@ Refusal refusal_by_status(int status) {
                    .timed_out = status == 408 || status == 504};
   };
   switch (status) {
-    case 401: return refusal(ErrorKind::auth, "the credentials were refused", "give the connection new ones");
+    case 401: return refusal(ErrorKind::auth, "the credentials were refused", kReplaceCredentials);
     case 403: return refusal(ErrorKind::permission, "access was refused", "check what the credentials may read");
     case 408:
     case 504: return refusal(ErrorKind::transient, "the request timed out", "run again later");

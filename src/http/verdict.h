@@ -11,6 +11,9 @@ namespace millrace::http {
 
 enum class QuotaScope : std::uint8_t { account, connection };
 
+// The fix for credentials that are no good. The client puts their `remedy` in its place, if they have one.
+inline constexpr const char* kReplaceCredentials = "give the connection new ones";
+
 // Why a reply is no answer. The kind decides what follows: `throttled` waits, `transient` is retried, the rest fail.
 struct Refusal {
   ErrorKind kind = ErrorKind::transient;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "failure.h"
-#include "memory_ledger.h"
+#include "http/memory_ledger.h"
 #include "support/fake_clock.h"
 
 namespace millrace::http {
@@ -67,7 +67,7 @@ class ClientTest : public ::testing::Test {
   Instant start = testing::instant("2026-03-16T12:00:00Z");
   testing::FakeClock clock{start};
   ScriptedTransport transport;
-  testing::MemoryLedger ledger;
+  MemoryLedger ledger;
   std::vector<std::string> announced;
   std::function<void()> while_waiting = [] {};
   SourceContext context{.connection_name = "shop",

@@ -8,7 +8,7 @@
 
 #include "failure.h"
 #include "http/curl_transport.h"
-#include "memory_ledger.h"
+#include "http/memory_ledger.h"
 #include "support/fake_clock.h"
 
 namespace millrace::http {
@@ -54,7 +54,7 @@ TEST(FairSlots, ACancelledWaiterLeavesTheQueueAndCostsNoSlot) {
 
 // Says when it has first been asked about the account.
 struct WatchedLedger final : QuotaLedger {
-  testing::MemoryLedger inner;
+  MemoryLedger inner;
   std::atomic<bool> asked = false;
 
   void block(const std::string& scope, Instant until) override { inner.block(scope, until); }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "../http/failure.h"
-#include "../http/memory_ledger.h"
 #include "base/decimal.h"
 #include "http/curl_transport.h"
+#include "http/memory_ledger.h"
 #include "model/platform.h"
 #include "support/fake_clock.h"
 
@@ -57,7 +57,7 @@ class SourceHarness {
   std::string failure(const TableDefinition& table, const Account& account, DayRange days);
 
   FakeClock clock{"2026-03-16T12:00:00Z"};
-  MemoryLedger ledger;
+  http::MemoryLedger ledger;
   std::stop_source stop;
   std::function<void(const std::string&)> on_announce = [](const std::string&) {};
   std::unique_ptr<Source> source;

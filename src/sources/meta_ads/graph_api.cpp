@@ -1,9 +1,9 @@
 #include "sources/meta_ads/graph_api.h"
 
 #include "base/format.h"
-#include "base/hashing.h"
 #include "sources/kit/paging_guard.h"
 #include "sources/meta_ads/graph_replies.h"
+#include "sources/meta_ads/sign_in.h"
 
 namespace millrace::meta_ads {
 namespace {
@@ -12,21 +12,6 @@ using kit::Json;
 
 constexpr int kPageSize = 500;  // Meta publishes no maximum; this is the size in common use.
 
-http::Credentials credentials_of(const Settings& settings, const std::string& connection) {
-  const std::string token = http::secret_setting(settings, "access_token");
-  if (token.empty()) {
-    throw Error(ErrorKind::auth, formatted("connection `{}` has no access token", connection),
-                "set its `access_token`, for instance to `${META_TOKEN}`");
-  }
-  http::Credentials credentials{.headers = {{"Authorization", "Bearer " + token}}, .secrets = {token}};
-  if (const std::string secret = http::secret_setting(settings, "app_secret"); !secret.empty()) {
-    const std::string proof = hmac_sha256_hex(secret, token);
-    credentials.parameters.emplace_back("appsecret_proof", proof);
-    credentials.secrets.insert(credentials.secrets.end(), {secret, proof});
-  }
-  return credentials;
-}
-
 bool is_page(Json body) {
   return body["data"].is_array() && (!body["paging"] || body["paging"].is_object());
 }
@@ -34,9 +19,9 @@ bool is_page(Json body) {
 }  // namespace
 
 GraphApi::GraphApi(const Settings& settings, const SourceContext& context)
-    : root_(formatted("{}/{}/", setting(settings, "base_url"), setting(settings, "api_version"))),
+    : root_(graph_root(settings)),
       concurrency_(parse_number<int>(setting(settings, "max_concurrency")).value_or(1)),
-      client_(context, http::fixed_credentials(credentials_of(settings, context.connection_name)), concurrency_) {}
+      client_(context, http::credentials_for(facebook_login(), settings, context), concurrency_) {}
 
 Outcome GraphApi::read_list(const Caller& caller, const std::string& path, const http::Pairs& parameters,
                             LargePage large_page, const OnRows& on_rows) {

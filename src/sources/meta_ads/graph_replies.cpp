@@ -15,7 +15,6 @@ namespace {
 using http::Refusal;
 using kit::Json;
 
-constexpr const char* kNewToken = "make a new token and put it in the connection's `access_token`";
 constexpr const char* kLater = "run again later";
 
 bool is_one_of(int code, std::initializer_list<int> codes) {
@@ -44,7 +43,7 @@ std::optional<Refusal> as_throttle(const GraphError& error) {
 }
 
 std::optional<Refusal> as_auth(const GraphError& error) {
-  const auto refusal = [](const char* cause, const char* fix = kNewToken) {
+  const auto refusal = [](const char* cause, const char* fix = http::kReplaceCredentials) {
     return Refusal{.kind = ErrorKind::auth, .cause = cause, .fix = fix};
   };
   if (error.message.contains("appsecret_proof")) {

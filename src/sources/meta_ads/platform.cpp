@@ -7,6 +7,7 @@
 #include "sources/meta_ads/entities.h"
 #include "sources/meta_ads/insights.h"
 #include "sources/meta_ads/resolve.h"
+#include "sources/meta_ads/sign_in.h"
 
 namespace millrace::embedded {
 extern const std::string_view meta_ads_presets;
@@ -20,11 +21,11 @@ constexpr int kSettlingDays = 28;  // Conversions are credited to a day for this
 std::vector<SettingSpec> connection_settings() {
   return {
       {.name = "access_token", .description = "A user's or system user's token with ads_read", .secret = true},
-      {.name = "app_secret", .description = "The app's secret, if the app requires proof of it", .secret = true},
-      {.name = "base_url",
-       .type = SettingType::url,
-       .description = "Where the Graph API is",
-       .defaults = {"https://graph.facebook.com"}},
+      {.name = "app_id", .description = "The id of your app, for signing in with a browser", .pattern = R"(\d{1,32})"},
+      {.name = "app_secret",
+       .description = "The app's secret, for signing in and as proof with each call",
+       .secret = true},
+      {.name = "base_url", .type = SettingType::url, .description = "Where the Graph API is", .defaults = {kGraphUrl}},
       {.name = "api_version",
        .description = "The version of the Marketing API, such as v27.0",
        .defaults = {"v27.0"},
@@ -94,6 +95,8 @@ class MetaPlatform final : public Platform {
   [[nodiscard]] Query resolve(const TableDefinition& table, std::vector<TableProblem>& problems) const override {
     return resolve_table(table, problems);
   }
+
+  [[nodiscard]] const http::SignIn* sign_in() const override { return &facebook_login(); }
 
   [[nodiscard]] std::unique_ptr<Source> connect(const Settings& settings, SourceContext context) const override {
     return std::make_unique<MetaSource>(with_defaults(settings, info_.connection_settings), std::move(context));
