@@ -13,14 +13,14 @@ namespace millrace::app {
 Diagnostics validate(Workspace& workspace);
 
 struct Check {
-  std::string kind;  // "connection" or "destination".
+  std::string kind;  // "connection", "destination" or "channel".
   std::string name;
   std::string finding;  // If it works.
   std::optional<Diagnostic> failure;
   Diagnostics warnings;
 };
 
-// Tries the connections and destinations of that name, or all of them.
+// Tries whatever has that name, or all connections and destinations.
 std::vector<Check> try_out(Workspace& workspace, const std::string& name, const std::stop_token& stop);
 
 }  // namespace millrace::app

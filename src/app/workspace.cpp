@@ -4,7 +4,10 @@
 #include <fstream>
 #include <ranges>
 
+#include "app/connections.h"
 #include "app/lookup.h"
+#include "app/stored_credentials.h"
+#include "app/vault.h"
 #include "base/file.h"
 #include "config/reader.h"
 #include "http/curl_transport.h"
@@ -43,7 +46,10 @@ void require_usable(const Diagnostics& unusable) {
 }
 
 Workspace::Workspace(const fs::path& folder, Services services)
-    : folder_(folder), own_folder_(folder / ".millrace"), services_(std::move(services)) {
+    : folder_(folder),
+      own_folder_(folder / ".millrace"),
+      services_(std::move(services)),
+      vault_(std::make_shared<Vault>(*this)) {
   const auto types = services_.destinations | std::views::transform(&DestinationDriver::type);
   auto reading = config::read_definitions_file(
       folder / kDefinitionsFile, {services_.platforms, types | std::ranges::to<std::vector>(), services_.environment});
@@ -54,6 +60,20 @@ Workspace::Workspace(const fs::path& folder, Services services)
 const fs::path& Workspace::own_folder() const {
   if (!fs::exists(own_folder_)) create_own_folder(own_folder_);
   return own_folder_;
+}
+
+bool Workspace::has_state() const {
+  return fs::exists(own_folder_);
+}
+
+Vault& Workspace::vault() {
+  return *vault_;
+}
+
+Diagnostics Workspace::connection_warnings(const std::string& connection) {
+  // Whatever else is wrong with the credentials, the run fails with.
+  const CredentialStatus status = credential_status(*this, connection);
+  return status.health == CredentialHealth::expiring ? Diagnostics{*status.problem} : Diagnostics();
 }
 
 StateStore& Workspace::state() {
@@ -67,7 +87,7 @@ void Workspace::block(const std::string& scope, Instant until) {
 }
 
 std::optional<Instant> Workspace::blocked_until(const std::string& scope) {
-  return fs::exists(own_folder_) ? state().blocked_until(scope) : std::nullopt;
+  return has_state() ? state().blocked_until(scope) : std::nullopt;
 }
 
 Source& Workspace::source(const std::string& connection) {
@@ -76,8 +96,9 @@ Source& Workspace::source(const std::string& connection) {
   if (!source) {
     const auto& definition = look_up("connection", definitions_.connections, connection);
     require_usable(definition.unusable);
-    source = definition.platform->connect(
-        definition.settings, {connection, services_.clock, *services_.transport, *this, services_.announce});
+    SourceContext context{connection, services_.clock, *services_.transport, *this, services_.announce};
+    if (definition.platform->sign_in() != nullptr) context.stored_credentials = stored_credentials(*this, definition);
+    source = definition.platform->connect(definition.settings, std::move(context));
   }
   return *source;
 }

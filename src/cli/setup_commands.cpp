@@ -20,8 +20,9 @@ Exit init(Session& session) {
   }
   std::cout << formatted("Wrote {}.\n", printable(file));
   if (!has_token) {
-    std::cout << formatted("Put your Meta token in {}, and uncomment `access_token` in the file.\n",
-                           app::kStarterTokenVariable);
+    std::cout << formatted(
+        "Run `millrace connect meta` to store a Meta token; or put it in {}, and uncomment `access_token`.\n",
+        app::kStarterTokenVariable);
   }
   std::cout << "`millrace test` tries the connection, and `millrace sync` fills the warehouse.\n";
   return Exit::success;

@@ -24,21 +24,21 @@ Words in_scene(const Scene& scene, const Words& arguments) {
 
 }  // namespace
 
-Process::Process(Words arguments, Words environment) {
+Process::Process(Words arguments, Words environment, const Launch& launch) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, launch.input.c_str(), O_RDONLY | O_NOCTTY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, (output_.path() / "out").c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&files, STDERR_FILENO, (output_.path() / "err").c_str(), O_WRONLY | O_CREAT, 0600);
-  arguments.insert(arguments.begin(), MILLRACE_PROGRAM);
-  const int error = posix_spawn(&id_, MILLRACE_PROGRAM, &files, nullptr, pointers_to(arguments).data(),
+  arguments.insert(arguments.begin(), launch.program.empty() ? MILLRACE_PROGRAM : launch.program);
+  const int error = posix_spawn(&id_, arguments.front().c_str(), &files, nullptr, pointers_to(arguments).data(),
                                 pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start millrace");
 }
 
-Process::Process(const Scene& scene, const Words& arguments, Words environment)
-    : Process(in_scene(scene, arguments), std::move(environment)) {}
+Process::Process(const Scene& scene, const Words& arguments, Words environment, const Launch& launch)
+    : Process(in_scene(scene, arguments), std::move(environment), launch) {}
 
 Outcome Process::wait() {
   int status = 0;

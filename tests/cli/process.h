@@ -18,14 +18,21 @@ struct Outcome {
   long peak_megabytes = 0;
 };
 
-// The real `millrace`, with nothing on its standard input and no environment but what is given.
+struct Launch {
+  std::string input = "/dev/null";
+  std::string program;  // If it is not `millrace`.
+};
+
+// The real `millrace`, with no input and no environment but what is given.
 class Process {
  public:
-  explicit Process(Words arguments, Words environment = {});
+  explicit Process(Words arguments, Words environment = {}, const Launch& launch = {});
   // In the scene's workspace, at the scene's time.
-  Process(const Scene& scene, const Words& arguments, Words environment = {});
+  Process(const Scene& scene, const Words& arguments, Words environment = {}, const Launch& launch = {});
 
   [[nodiscard]] pid_t id() const { return id_; }
+  // Its standard error so far.
+  [[nodiscard]] std::string err() const { return output_.read("err"); }
   Outcome wait();
 
  private:

@@ -1,0 +1,99 @@
+#include "app/connections.h"
+
+#include "app/lookup.h"
+#include "app/pasted_text.h"
+#include "app/reconnection.h"
+#include "app/stored_credentials.h"
+#include "app/vault.h"
+
+namespace millrace::app {
+namespace {
+
+constexpr Days kExpiryNotice{7};
+
+void set_problem(CredentialStatus& status, CredentialHealth health, const Error& error) {
+  status.health = health;
+  status.problem = {Severity::warning, error.what(), error.fix()};
+}
+
+void note_tokens(CredentialStatus& status, const http::Tokens& tokens, Instant now, const std::string& remedy) {
+  status.renews_itself = !tokens.refresh_token.empty();
+  status.expires_at = status.renews_itself ? tokens.refresh_expires_at : tokens.expires_at;
+  status.scopes = tokens.scopes.value_or(std::vector<std::string>());
+  if (!status.expires_at || *status.expires_at - now > kExpiryNotice) return;
+  const bool is_over = *status.expires_at <= now;
+  const std::string when = to_text(std::chrono::floor<std::chrono::seconds>(*status.expires_at));
+  set_problem(status, is_over ? CredentialHealth::expired : CredentialHealth::expiring,
+              {ErrorKind::auth,
+               formatted("the token of connection `{}` {} at {}, and Millrace cannot renew it", status.connection,
+                         is_over ? "expired" : "expires", when),
+               remedy});
+}
+
+void note_credentials(CredentialStatus& status, Workspace& workspace, const ConnectionDefinition& connection) {
+  const http::SignIn* sign_in = connection.platform->sign_in();
+  require_usable(connection.unusable);
+  status.can_sign_in = sign_in != nullptr && sign_in->oauth(connection.settings).has_app();
+  if (sign_in == nullptr || !http::secret_setting(connection.settings, http::kTokenSetting).empty()) {
+    status.origin = CredentialOrigin::file;
+    return;
+  }
+  const auto stored = workspace.vault().find(connection.name);
+  if (!stored) return set_problem(status, CredentialHealth::missing, http::no_credentials(connection.name));
+  status.origin = CredentialOrigin::stored;
+  const Grant grant = workspace.vault().open(connection, *stored);
+  status.connected_at = grant.connected_at;
+  note_tokens(status, grant.tokens, workspace.clock().now(), http::connect_command(connection.name));
+  if (grant.refused_at) set_problem(status, CredentialHealth::revoked, revoked_grant(connection.name));
+}
+
+}  // namespace
+
+CredentialStatus credential_status(Workspace& workspace, const std::string& connection) {
+  const auto& definition = look_up("connection", workspace.definitions().connections, connection);
+  CredentialStatus status{
+      .connection = connection, .platform = definition.platform->info().id, .health = CredentialHealth::ok};
+  try {
+    note_credentials(status, workspace, definition);
+  } catch (const Error& error) {
+    set_problem(status, CredentialHealth::unusable, error);
+  }
+  return status;
+}
+
+CredentialStatus probe_credentials(Workspace& workspace, const std::string& connection, const std::stop_token& stop) {
+  CredentialStatus status = credential_status(workspace, connection);
+  const auto& definition = look_up("connection", workspace.definitions().connections, connection);
+  const http::SignIn* sign_in = definition.platform->sign_in();
+  if (status.origin != CredentialOrigin::file || sign_in == nullptr) return status;
+  const std::string remedy = http::replace_token_setting(connection);
+  ImpatientClock clock(workspace.clock());
+  const http::Tokens tokens =
+      sign_in->inspect({definition.settings, *workspace.services().transport, clock, stop, remedy},
+                       {.access_token = http::secret_setting(definition.settings, http::kTokenSetting)});
+  note_tokens(status, tokens, clock.now(), remedy);
+  return status;
+}
+
+bool has_stored_credentials(Workspace& workspace, const std::string& connection) {
+  return workspace.vault().find(connection).has_value();
+}
+
+void require_connectable(Workspace& workspace, const std::string& connection) {
+  connectable(workspace, connection);
+  workspace.vault().sealing_key();
+}
+
+Connected store_token(Workspace& workspace, const std::string& connection, std::string_view pasted,
+                      const std::stop_token& stop) {
+  Reconnection reconnection(workspace, connection, stop);
+  const SealedCredentials credentials = reconnection.try_and_seal({.access_token = read_pasted_token(pasted)});
+  workspace.vault().store().put(credentials);
+  return reconnection.conclude();
+}
+
+bool disconnect(Workspace& workspace, const std::string& connection) {
+  return workspace.has_state() && workspace.vault().store().remove(connection);
+}
+
+}  // namespace millrace::app
