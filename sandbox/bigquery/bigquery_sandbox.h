@@ -19,8 +19,8 @@ using Snapshot = std::shared_ptr<const State>;
 
 // A strict local double of BigQuery's REST API for one project, which starts with no dataset. It is served over HTTP on
 // 127.0.0.1 from construction to destruction, and really runs loads and SQL. Expiry and quotas follow the clock, which
-// must outlive it and is never slept on. Every method is thread-safe, and may be called from `on_request`. What BigQuery
-// would refuse is thrown as Error(definition).
+// must outlive it and is never slept on. Every method is thread-safe, and may be called from `on_request`. What
+// BigQuery would refuse is thrown as Error(definition).
 class BigQuerySandbox {
  public:
   BigQuerySandbox(const BigQueryOptions& options, Clock& clock);
@@ -50,7 +50,7 @@ class BigQuerySandbox {
   void patch_table(const std::string& dataset, const std::string& table, const std::string& json);
 
   // Datasets, tables, rows, jobs, uploads and spent quota; not faults, tokens or the request log. Neither copies any
-  // rows. A snapshot can be restored many times, into the sandbox that it came from.
+  // rows. A snapshot can be restored many times, and into another sandbox.
   [[nodiscard]] bigquery::Snapshot snapshot() const;
   void restore(const bigquery::Snapshot& snapshot);
 

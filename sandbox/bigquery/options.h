@@ -15,6 +15,7 @@ struct BigQueryOptions {
   bool needs_polling = true;
   bool log_requests = true;
   // Lower them to meet them sooner.
+  int rows_per_page = 10'000;
   int table_modifications_per_day = 1'500;  // Also the loads per table.
   int partition_modifications_per_day = 30'000;
 };

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "sandbox/bigquery/bigquery_sandbox.h"
 #include "sandbox/meta/meta_sandbox.h"
 #include "sandbox/meta/vocabulary.h"
 
@@ -12,7 +13,9 @@ namespace {
 
 struct Arguments {
   MetaOptions options{.log_requests = false};
+  BigQueryOptions warehouse{.log_requests = false};
   std::string now;
+  bool serves_bigquery = false;
   bool prints_vocabulary = false;
 };
 
@@ -40,6 +43,12 @@ void declare(CLI::App& app, Arguments& arguments) {
   app.add_flag("!--no-late-conversions", options.late_conversions, "Conversions are final at once");
   app.add_flag("!--no-intraday-growth", options.intraday_growth, "Today's figures are whole from midnight");
   app.add_flag("--vocabulary", arguments.prints_vocabulary, "Print the accepted fields and enum values, and end");
+
+  auto* bigquery = app.add_subcommand("bigquery", "Serve BigQuery and Google's token endpoint instead")->fallthrough();
+  bigquery->callback([&] { arguments.serves_bigquery = true; });
+  bigquery->add_option("--project", arguments.warehouse.project, "Id of the project");
+  bigquery->add_flag("!--no-billing", arguments.warehouse.has_billing, "No DML, and data expires after 60 days");
+  bigquery->add_flag("--rate-limits", arguments.warehouse.limits_rates, "Enforce the limits per 10 seconds");
 }
 
 void serve_until_signalled(const Arguments& arguments) {
@@ -51,14 +60,26 @@ void serve_until_signalled(const Arguments& arguments) {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   SystemClock clock(parse_instant(arguments.now));
-  const MetaSandbox sandbox(arguments.options, clock);
-  std::cout << nlohmann::ordered_json{{"url", sandbox.url()}, {"token", sandbox.token()}} << '\n' << std::flush;
-  int received = 0;
-  sigwait(&signals, &received);
+  const auto greet_and_wait = [&](const nlohmann::ordered_json& greeting) {
+    std::cout << greeting << '\n' << std::flush;
+    int received = 0;
+    sigwait(&signals, &received);
+  };
+  if (arguments.serves_bigquery) {
+    auto options = arguments.warehouse;
+    options.port = arguments.options.port;
+    BigQuerySandbox sandbox(options, clock);
+    const auto key = nlohmann::ordered_json::parse(sandbox.google().service_account_key(options.project));
+    greet_and_wait({{"url", sandbox.url()}, {"project", options.project}, {"key", key}});
+  } else {
+    const MetaSandbox sandbox(arguments.options, clock);
+    greet_and_wait({{"url", sandbox.url()}, {"token", sandbox.token()}});
+  }
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("A local double of Meta's Marketing API. Prints its address and token, then serves until SIGTERM.");
+  CLI::App app(
+      "A local double of Meta's Marketing API. Prints its address and credentials, then serves until SIGTERM.");
   Arguments arguments;
   declare(app, arguments);
   CLI11_PARSE(app, argc, argv);
