@@ -45,6 +45,13 @@ socket_t& this_threads_socket() {
   return socket;
 }
 
+// Given no length, the library would read the next request on the connection as the body of a DELETE.
+void state_length(httplib::Request& request) {
+  if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding")) {
+    request.set_header("Content-Length", "0");
+  }
+}
+
 HttpRequest read_request(const httplib::Request& request, std::string body) {
   HttpRequest result{.method = request.method, .path = request.path};
   auto params = request.params;
@@ -196,7 +203,7 @@ class LoopbackServer::Engine final : public httplib::Server {
     lock.unlock();
     while (!finished) {
       httplib::detail::SocketStream stream(socket, kIdleSeconds, 0, kIdleSeconds, 0);
-      if (!process_request(stream, kHost, 0, kHost, port_, false, finished, nullptr)) break;
+      if (!process_request(stream, kHost, 0, kHost, port_, false, finished, state_length)) break;
     }
     lock.lock();
     connections_.erase(socket);

@@ -1,1 +1,1 @@
-millrace_tests(sandbox_tests sandbox nlohmann_json::nlohmann_json)
+millrace_tests(sandbox_tests sandbox_bigquery nlohmann_json::nlohmann_json OpenSSL::Crypto)

@@ -54,6 +54,16 @@ Answer GraphClient::post(const std::string& path, const TextMap& form) {
   return to_answer(connection_->Post(versioned(path), httplib::Params(form.begin(), form.end())));
 }
 
+Answer GraphClient::send(const std::string& method, const std::string& path, const TextMap& headers,
+                         const std::string& body) {
+  httplib::Request request;
+  request.method = method;
+  request.path = versioned(path);
+  request.headers.insert(headers.begin(), headers.end());
+  request.body = body;
+  return to_answer(connection_->send(request));
+}
+
 std::vector<json> GraphClient::rows(const std::string& path, TextMap params) {
   std::vector<json> all;
   while (true) {

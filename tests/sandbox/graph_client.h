@@ -39,6 +39,7 @@ class GraphClient {
   // A path with no leading slash gets the version before it.
   Answer get(const std::string& path, const TextMap& params = {});
   Answer post(const std::string& path, const TextMap& form = {});
+  Answer send(const std::string& method, const std::string& path, const TextMap& headers, const std::string& body);
   // Follows the cursors for as long as there is a `next`.
   std::vector<json> rows(const std::string& path, TextMap params = {});
 

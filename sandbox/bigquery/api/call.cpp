@@ -27,7 +27,8 @@ std::string dry_run(Project& project, const std::string& body) {
 
 std::string answer_about_job(const Call& call) {
   const auto& [project, faults, request] = call;
-  const Job& job = find_job(project, request.job_id, entry_of(request.params, "location"));
+  const auto location = entry_of(request.params, "location");
+  const Job& job = find_job(project, request.job_id, location);
   if (request.endpoint == Endpoint::get_job) return job_resource(project, poll(project, job));
   if (request.endpoint == Endpoint::query_results) return query_results(project, poll(project, job), request.params);
   return formatted(R"({{"kind":"bigquery#jobCancelResponse","job":{}}})", job_resource(project, cancel(project, job)));
