@@ -2,6 +2,7 @@
 
 #include "app/lookup.h"
 #include "destinations/duckdb/duckdb_destination.h"
+#include "destinations/postgres/postgres_destination.h"
 #include "sources/meta_ads/platform.h"
 
 namespace millrace::app {
@@ -11,7 +12,8 @@ std::vector<const Platform*> all_platforms() {
 }
 
 std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace) {
-  return {{duckdb::destination_type(workspace), duckdb::make_destination}};
+  return {{duckdb::destination_type(workspace), duckdb::make_destination},
+          {postgres::destination_type(workspace), postgres::make_destination}};
 }
 
 const Platform& find_platform(const std::string& id) {

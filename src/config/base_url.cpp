@@ -1,12 +1,12 @@
 #include "config/base_url.h"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
 
 #include <memory>
 #include <optional>
 
 #include "base/error.h"
+#include "base/loopback.h"
 #include "base/text.h"
 
 namespace millrace::config {
@@ -17,13 +17,6 @@ std::optional<std::string> part_of(const CURLU* url, CURLUPart part) {
   if (curl_url_get(url, part, &text, CURLU_NO_DEFAULT_PORT) != CURLUE_OK) return std::nullopt;
   const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
   return text;
-}
-
-// libcurl has already given addresses their usual spelling.
-bool is_loopback(const std::string& host) {
-  in_addr address{};
-  return host == "localhost" || host == "[::1]" ||
-         (host.starts_with("127.") && inet_pton(AF_INET, host.c_str(), &address) == 1);
 }
 
 [[noreturn]] void refuse(const std::string& cause, const std::string& fix) {

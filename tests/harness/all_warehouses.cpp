@@ -1,4 +1,5 @@
 #include "harness/duckdb_warehouse.h"
+#include "harness/postgres_warehouse.h"
 
 namespace millrace::testing {
 namespace {
@@ -11,7 +12,7 @@ std::unique_ptr<TestWarehouse> make(Clock& clock) {
 }  // namespace
 
 std::vector<WarehouseKind> all_warehouses() {
-  return {{"duckdb", make<DuckDbWarehouse>}};
+  return {{"duckdb", make<DuckDbWarehouse>}, {"postgres", make<PostgresWarehouse>}};
 }
 
 }  // namespace millrace::testing

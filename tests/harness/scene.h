@@ -26,6 +26,11 @@ class Scene {
 
   // Later definitions load into a new warehouse of that kind, instead of the default DuckDB file.
   void use(const WarehouseKind& kind) { warehouse = kind.make(clock); }
+  template <typename Kind>
+  Kind& use() {
+    warehouse = std::make_unique<Kind>(clock);
+    return static_cast<Kind&>(*warehouse);
+  }
 
   // `tables` are the entries of the one table group, and `keys` those of transfer `t`, in YAML's flow style.
   void define(const std::string& tables, const std::string& keys = {});

@@ -65,7 +65,9 @@ class DuckDbConnection final : public sql::Connection {
 
   void execute(const std::string& sql) override { driver_.execute(sql); }
 
-  void append(const std::string& table, const BatchSource& rows) override {
+  // The table is counted, as an ingest can fail without saying so.
+  std::int64_t append(const std::string& table, const BatchSource& rows) override {
+    const std::int64_t before = count_rows(table);
     const auto columns = columns_of(table);
     bool limited = false;
     arrow::RecordBatchVector group;
@@ -86,6 +88,7 @@ class DuckDbConnection final : public sql::Connection {
     }
     ingest_group();
     if (limited) execute("RESET memory_limit");
+    return count_rows(table) - before;
   }
 
   std::vector<Column> columns_of(const std::string& table) override {
@@ -117,6 +120,10 @@ class DuckDbConnection final : public sql::Connection {
   }
 
  private:
+  std::int64_t count_rows(const std::string& table) {
+    return parse_number<std::int64_t>(value("SELECT count(*) FROM " + identifier(table)).value_or("")).value_or(0);
+  }
+
   // On top of what is in use, since what the transaction has deleted cannot leave memory.
   void limit_memory(std::size_t columns) {
     const auto in_use = value("SELECT sum(memory_usage_bytes) // 1000000 FROM duckdb_memory()");

@@ -10,14 +10,7 @@ namespace {
 
 constexpr int kFormat = 1;
 
-constexpr std::array kLedgerTables{
-    "_millrace_tables (table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR)",
-    "_millrace_holdings (table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, "
-    "start_day DATE, sync_id VARCHAR)",
-    "_millrace_commits (table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, "
-    "rows_deleted BIGINT, rows_inserted BIGINT, deletions VARCHAR)",
-    "_millrace_fences (writer VARCHAR, epoch BIGINT)",
-};
+constexpr auto kTables = "_millrace_tables";
 
 std::string text_at(const ResultRow& row, std::size_t column) {
   return row.at(column).value_or("");
@@ -29,19 +22,35 @@ std::string of_table(const std::string& table) {
 
 }  // namespace
 
+Ledger::Ledger(Connection& connection)
+    : connection_(connection),
+      tables_(connection.qualified(kTables)),
+      holdings_(connection.qualified("_millrace_holdings")),
+      commits_(connection.qualified("_millrace_commits")),
+      fences_(connection.qualified("_millrace_fences")) {}
+
 bool Ledger::exists() {
-  known_to_exist_ = known_to_exist_ || !connection_.columns_of("_millrace_tables").empty();
+  known_to_exist_ = known_to_exist_ || !connection_.columns_of(kTables).empty();
   return known_to_exist_;
 }
 
 void Ledger::create_if_missing() {
-  for (const auto* table : kLedgerTables) connection_.execute(formatted("CREATE TABLE IF NOT EXISTS {}", table));
+  const auto create = [&](const std::string& table, std::string_view columns) {
+    connection_.execute(formatted("CREATE TABLE IF NOT EXISTS {} ({})", table, columns));
+  };
+  create(tables_, "table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR");
+  create(holdings_,
+         "table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, start_day DATE, sync_id VARCHAR");
+  create(commits_,
+         "table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, rows_deleted BIGINT, "
+         "rows_inserted BIGINT, deletions VARCHAR");
+  create(fences_, "writer VARCHAR, epoch BIGINT");
 }
 
 std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
   if (!exists()) return std::nullopt;
   const auto rows =
-      connection_.rows("SELECT format, fields, has_view, contents FROM _millrace_tables " + of_table(table));
+      connection_.rows(formatted("SELECT format, fields, has_view, contents FROM {} {}", tables_, of_table(table)));
   if (rows.empty()) return std::nullopt;
   const ResultRow& row = rows.front();
   if (parse_number<int>(text_at(row, 0)) > kFormat) throw written_by_later_release(table);
@@ -49,19 +58,19 @@ std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
 }
 
 void Ledger::save_entry(const std::string& table, const LedgerEntry& entry) {
-  connection_.execute("DELETE FROM _millrace_tables " + of_table(table));
-  connection_.execute(formatted("INSERT INTO _millrace_tables VALUES ({}, {}, {}, {}, {})", literal(table), kFormat,
+  connection_.execute(formatted("DELETE FROM {} {}", tables_, of_table(table)));
+  connection_.execute(formatted("INSERT INTO {} VALUES ({}, {}, {}, {}, {})", tables_, literal(table), kFormat,
                                 literal(dump(entry.fields)), entry.has_view, literal(entry.contents)));
 }
 
 void Ledger::save_contents(const std::string& table, const std::string& contents) {
-  connection_.execute(formatted("UPDATE _millrace_tables SET contents = {} {}", literal(contents), of_table(table)));
+  connection_.execute(formatted("UPDATE {} SET contents = {} {}", tables_, literal(contents), of_table(table)));
 }
 
 std::map<std::string, Holding> Ledger::holdings(const std::string& table) {
   std::map<std::string, Holding> found;
-  for (const auto& row :
-       connection_.rows("SELECT account_id, mode, aggregation, start_day FROM _millrace_holdings " + of_table(table))) {
+  for (const auto& row : connection_.rows(
+           formatted("SELECT account_id, mode, aggregation, start_day FROM {} {}", holdings_, of_table(table)))) {
     found[text_at(row, 0)] = {{Json(text_at(row, 1)).get<Mode>(), Json(text_at(row, 2)).get<Aggregation>()},
                               parse_day(text_at(row, 3)).value()};
   }
@@ -69,20 +78,20 @@ std::map<std::string, Holding> Ledger::holdings(const std::string& table) {
 }
 
 void Ledger::forget_holdings(const std::string& table) {
-  connection_.execute("DELETE FROM _millrace_holdings " + of_table(table));
+  connection_.execute(formatted("DELETE FROM {} {}", holdings_, of_table(table)));
 }
 
-std::string Ledger::latest_rows_query(const std::string& table) {
+std::string Ledger::latest_rows_query(const std::string& table) const {
   return formatted(
-      "SELECT snapshots.* FROM {} AS snapshots JOIN _millrace_holdings AS holdings ON holdings.table_name = {} "
+      "SELECT snapshots.* FROM {} AS snapshots JOIN {} AS holdings ON holdings.table_name = {} "
       "AND holdings.account_id = snapshots.{} AND holdings.sync_id = snapshots.{}",
-      identifier(table), literal(table), kAccountIdColumn, kSyncIdColumn);
+      connection_.qualified(table), holdings_, literal(table), kAccountIdColumn, kSyncIdColumn);
 }
 
 std::optional<Receipt> Ledger::receipt(const std::string& table, const std::string& commit_id) {
   if (!exists()) return std::nullopt;
   const auto deletions = connection_.value(
-      formatted("SELECT deletions FROM _millrace_commits {} AND commit_id = {}", of_table(table), literal(commit_id)));
+      formatted("SELECT deletions FROM {} {} AND commit_id = {}", commits_, of_table(table), literal(commit_id)));
   if (!deletions) return std::nullopt;
   return Receipt{Json::parse(*deletions)};
 }
@@ -98,22 +107,22 @@ void Ledger::record(const Commit& commit, const Receipt& receipt) {
                   std::string(name_of(commit.shape.aggregation)), to_text(scope.start), commit.sync_id}));
   }
   connection_.execute(
-      formatted("DELETE FROM _millrace_holdings {} AND account_id IN {}", of_table(commit.table), literals(accounts)));
-  if (!holdings.empty()) connection_.execute("INSERT INTO _millrace_holdings VALUES " + join(holdings, ", "));
+      formatted("DELETE FROM {} {} AND account_id IN {}", holdings_, of_table(commit.table), literals(accounts)));
+  if (!holdings.empty()) connection_.execute(formatted("INSERT INTO {} VALUES {}", holdings_, join(holdings, ", ")));
 
   std::int64_t rows_deleted = 0;
   for (const auto& [account, deletion] : receipt.deleted) rows_deleted += deletion.rows;
-  connection_.execute(formatted("INSERT INTO _millrace_commits VALUES ({}, {}, {}, TIMESTAMP '{:%F %T}', {}, {}, {})",
+  connection_.execute(formatted("INSERT INTO {} VALUES ({}, {}, {}, TIMESTAMP '{:%F %T}', {}, {}, {})", commits_,
                                 literal(commit.table), literal(commit.id), literal(commit.sync_id), commit.time,
                                 rows_deleted, commit.row_count, literal(dump(receipt.deleted))));
 }
 
 void Ledger::forget_receipts(const std::string& table) {
-  connection_.execute("DELETE FROM _millrace_commits " + of_table(table));
+  connection_.execute(formatted("DELETE FROM {} {}", commits_, of_table(table)));
 }
 
 void Ledger::check_fence(const Fence& fence) {
-  if (connection_.value(formatted("SELECT epoch FROM _millrace_fences WHERE writer = {} AND epoch > {}",
+  if (connection_.value(formatted("SELECT epoch FROM {} WHERE writer = {} AND epoch > {}", fences_,
                                   literal(fence.writer), fence.epoch))) {
     throw superseded();
   }
@@ -121,8 +130,8 @@ void Ledger::check_fence(const Fence& fence) {
 
 void Ledger::raise_fence(const Fence& fence) {
   check_fence(fence);
-  connection_.execute("DELETE FROM _millrace_fences WHERE writer = " + literal(fence.writer));
-  connection_.execute(formatted("INSERT INTO _millrace_fences VALUES ({}, {})", literal(fence.writer), fence.epoch));
+  connection_.execute(formatted("DELETE FROM {} WHERE writer = {}", fences_, literal(fence.writer)));
+  connection_.execute(formatted("INSERT INTO {} VALUES ({}, {})", fences_, literal(fence.writer), fence.epoch));
 }
 
 }  // namespace millrace::sql

@@ -13,14 +13,14 @@ namespace millrace::sql {
 struct LedgerEntry {
   std::vector<Column> fields;  // The name, field and `renamed` of each column that holds a field.
   bool has_view = false;
-  std::string contents;  // What `contents_query` gave after the last change.
+  std::string contents;  // What `contents_of` gave after the last change.
 };
 
 // Millrace's own tables in a warehouse: which tables and columns are its own, whose rows they hold, a receipt for each
 // commit, and each writer's epoch. Callers provide the transaction, so the ledger changes with the rows or not at all.
 class Ledger {
  public:
-  explicit Ledger(Connection& connection) : connection_(connection) {}
+  explicit Ledger(Connection& connection);
 
   void create_if_missing();
 
@@ -31,7 +31,7 @@ class Ledger {
   std::map<std::string, Holding> holdings(const std::string& table);
   void forget_holdings(const std::string& table);
   // Selects each account's rows from its newest commit.
-  static std::string latest_rows_query(const std::string& table);
+  [[nodiscard]] std::string latest_rows_query(const std::string& table) const;
 
   std::optional<Receipt> receipt(const std::string& table, const std::string& commit_id);
   void record(const Commit& commit, const Receipt& receipt);
@@ -45,6 +45,10 @@ class Ledger {
   bool exists();
 
   Connection& connection_;
+  std::string tables_;
+  std::string holdings_;
+  std::string commits_;
+  std::string fences_;
   bool known_to_exist_ = false;
 };
 

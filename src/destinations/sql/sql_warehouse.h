@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "destinations/sql/connection.h"
@@ -20,12 +19,11 @@ class SqlWarehouse final : public Warehouse {
   std::optional<Receipt> find_receipt(const std::string& table, const std::string& commit_id) override;
   void raise_fence(const std::string& table, const Fence& fence) override;
   void query(const std::string& sql, ResultSink& sink) override;
+  Diagnostics caveats() override { return connection_->caveats(); }
 
  private:
-  void transaction(const std::function<void()>& work);
-  std::string contents_of(const std::string& table);
+  StoredTable look_at(const std::string& table);
   Receipt delete_scope(const Commit& commit);
-  void insert_rows(const Commit& commit);
 
   std::unique_ptr<Connection> connection_;
   Ledger ledger_;

@@ -9,37 +9,42 @@
 namespace millrace::sql {
 namespace {
 
-std::string_view type_of(const Connection& dialect, const Column& column) {
-  return dialect.type_name(column.type.value_or(FieldType::string));
+std::string name_in(const Connection& connection, const std::string& column) {
+  return connection.dialect().identifier(column);
 }
 
-std::string definition_of(const Connection& dialect, const Column& column) {
-  return formatted("{} {}{}", identifier(column.name), type_of(dialect, column), dialect.column_options(column));
+std::string_view type_of(const Connection& connection, const Column& column) {
+  return connection.type_name(column.type.value_or(FieldType::string));
 }
 
-std::string comment_on(const std::string& table, const Column& column) {
-  return formatted("COMMENT ON COLUMN {}.{} IS {}", identifier(table), identifier(column.name),
+std::string definition_of(const Connection& connection, const Column& column) {
+  return formatted("{} {}{}", name_in(connection, column.name), type_of(connection, column),
+                   connection.column_options(column));
+}
+
+std::string comment_on(const Connection& connection, const std::string& table, const Column& column) {
+  return formatted("COMMENT ON COLUMN {}.{} IS {}", connection.qualified(table), name_in(connection, column.name),
                    literal(column.description));
 }
 
 }  // namespace
 
-std::vector<std::string> schema_statements(const Connection& dialect, const std::string& table,
+std::vector<std::string> schema_statements(const Connection& connection, const std::string& table,
                                            const Migration& migration) {
   std::vector<std::string> statements;
   if (migration.from == StoredTable::Status::absent) {
-    const auto define = [&](const Column& column) { return definition_of(dialect, column); };
-    statements.push_back(formatted("CREATE TABLE {} ({})", identifier(table),
+    const auto define = [&](const Column& column) { return definition_of(connection, column); };
+    statements.push_back(formatted("CREATE TABLE {} ({})", connection.qualified(table),
                                    join(migration.columns | std::views::transform(define), ", ")));
-    for (const Column& column : migration.columns) statements.push_back(comment_on(table, column));
+    for (const Column& column : migration.columns) statements.push_back(comment_on(connection, table, column));
     return statements;
   }
 
   const auto alter = [&](const std::string& action) {
-    statements.push_back(formatted("ALTER TABLE {} {}", identifier(table), action));
+    statements.push_back(formatted("ALTER TABLE {} {}", connection.qualified(table), action));
   };
   const auto rename = [&](const std::string& from, const std::string& to) {
-    alter(formatted("RENAME COLUMN {} TO {}", identifier(from), identifier(to)));
+    alter(formatted("RENAME COLUMN {} TO {}", name_in(connection, from), name_in(connection, to)));
   };
   // Renames go by way of a name that no column has, so that two columns can swap theirs.
   const auto aside = [](const ColumnChange& change) { return "moving " + change.old_name; };
@@ -50,11 +55,13 @@ std::vector<std::string> schema_statements(const Connection& dialect, const std:
     switch (change.kind) {
       case ColumnChange::Kind::rename: rename(aside(change), change.column.name); break;
       case ColumnChange::Kind::widen:
-        alter(formatted("ALTER COLUMN {} TYPE {}", identifier(change.column.name), type_of(dialect, change.column)));
+        alter(formatted("ALTER COLUMN {} TYPE {}", name_in(connection, change.column.name),
+                        type_of(connection, change.column)));
         break;
       case ColumnChange::Kind::add:
-        alter(formatted("ADD COLUMN {} {}", identifier(change.column.name), type_of(dialect, change.column)));
-        statements.push_back(comment_on(table, change.column));
+        alter(
+            formatted("ADD COLUMN {} {}", name_in(connection, change.column.name), type_of(connection, change.column)));
+        statements.push_back(comment_on(connection, table, change.column));
         break;
     }
   }
@@ -62,8 +69,7 @@ std::vector<std::string> schema_statements(const Connection& dialect, const std:
 }
 
 std::string contents_query(const std::string& table) {
-  return formatted("SELECT concat(count(*), ' rows, loaded until ', max({})) FROM {}", kSyncedAtColumn,
-                   identifier(table));
+  return formatted("SELECT concat(count(*), ' rows, loaded until ', max({})) FROM {}", kSyncedAtColumn, table);
 }
 
 }  // namespace millrace::sql

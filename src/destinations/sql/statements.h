@@ -9,10 +9,10 @@
 namespace millrace::sql {
 
 // Creates the table, or makes the migration's changes to its columns.
-std::vector<std::string> schema_statements(const Connection& dialect, const std::string& table,
+std::vector<std::string> schema_statements(const Connection& connection, const std::string& table,
                                            const Migration& migration);
 
-// Gives one text that changes whenever rows are added, lost or put back from a copy.
+// Gives one text that changes whenever rows are added, lost or put back from a copy. The table is quoted already.
 std::string contents_query(const std::string& table);
 
 }  // namespace millrace::sql

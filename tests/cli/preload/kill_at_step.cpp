@@ -1,11 +1,13 @@
 // Preloaded into the real program, this kills it with SIGKILL just before its Nth step, where N is KILL_AT_STEP.
-// A step is any call that sends a request, or that makes a file durable, shorter, renamed or gone.
+// A step is any call that sends a request, or that makes a file durable, shorter, renamed or gone. Of what is sent to
+// PostgreSQL, the rows and each COMMIT are steps: the statements between two commits stand or fall together.
 #include <dlfcn.h>
 #include <sys/types.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <string_view>
 
 namespace {
 
@@ -15,9 +17,21 @@ void count_step() {
 }
 
 template <typename Result, typename... Arguments>
+Result call(const char* name, Arguments... arguments) {
+  return reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+}
+
+template <typename Result, typename... Arguments>
 Result step(const char* name, Arguments... arguments) {
   count_step();
-  return reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+  return call<Result>(name, arguments...);
+}
+
+bool is_step(std::string_view message) {
+  using namespace std::string_view_literals;
+  // PostgreSQL's messages start with a length, or with a letter and a length.
+  const bool to_postgres = message.size() > 1 && message[1] == '\0';
+  return !to_postgres || message.starts_with('d') || message.ends_with("COMMIT\0"sv);
 }
 
 }  // namespace
@@ -49,6 +63,7 @@ int renameat2(int from_folder, const char* from, int to_folder, const char* to, 
 }
 
 ssize_t send(int socket, const void* bytes, size_t size, int flags) {
-  return step<ssize_t>("send", socket, bytes, size, flags);
+  if (is_step({static_cast<const char*>(bytes), size})) count_step();
+  return call<ssize_t>("send", socket, bytes, size, flags);
 }
 }
