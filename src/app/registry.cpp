@@ -1,6 +1,7 @@
 #include "app/registry.h"
 
 #include "app/lookup.h"
+#include "destinations/bigquery/bigquery_destination.h"
 #include "destinations/duckdb/duckdb_destination.h"
 #include "destinations/postgres/postgres_destination.h"
 #include "sources/meta_ads/platform.h"
@@ -13,6 +14,7 @@ std::vector<const Platform*> all_platforms() {
 
 std::vector<DestinationDriver> all_destinations(const std::filesystem::path& workspace) {
   return {{duckdb::destination_type(workspace), duckdb::make_destination},
+          {bigquery::destination_type(workspace), bigquery::make_destination},
           {postgres::destination_type(workspace), postgres::make_destination}};
 }
 
