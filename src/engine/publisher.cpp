@@ -43,6 +43,9 @@ void Publisher::publish(Warehouse& warehouse) {
     commit(warehouse, layout, *in_doubt_);
     in_doubt_.reset();
   }
+  for (const Diagnostic& caveat : warehouse.caveats()) {
+    if (!std::ranges::contains(context_.plan.diagnostics, caveat)) context_.journal.report(index_, caveat);
+  }
 }
 
 // Other programs may have had the warehouse since the run was planned, so it is looked at again.

@@ -13,11 +13,12 @@ using Status = StoredTable::Status;
 
 // A copy that was put back may have as many rows, but not those of the last run.
 bool has_same_rows(Session& session, const std::string& name, const Table& table, const Record& record) {
-  if (table.rows() != record.rows) return false;
-  if (table.modified() == record.modified || record.last_rows_inserted == 0) return true;
+  if (table.rows() == record.rows && table.modified() == record.modified) return true;
   const Job job =
-      session.jobs.run(session.jobs.query(count_of_run_query(session.dataset.path_of(name), record.last_sync_id)));
-  return parse_number<std::int64_t>(rows_of(session, job).at(0).at(0).value_or("")) >= record.last_rows_inserted;
+      session.jobs.run(session.jobs.query(row_counts_query(session.dataset.path_of(name), record.last_sync_id)));
+  const ResultRow counts = rows_of(session, job).at(0);
+const auto count = [&](std::size_t column) { return parse_number<std::int64_t>(counts.at(column).value_or("")); };
+return count(0) == record.rows && count(1) >= record.last_rows_inserted;
 }
 
 StoredTable compare(Session& session, const std::string& name, const std::optional<Ledger::Reading>& reading) {

@@ -83,8 +83,8 @@ std::string latest_rows_query(const std::string& table, const std::map<std::stri
       table, condition, kSyncedAtColumn, kAccountIdColumn);
 }
 
-std::string count_of_run_query(const std::string& table, const std::string& sync_id) {
-  return formatted("SELECT count(*) FROM {} AS target WHERE target.{} = {}", table, kSyncIdColumn, literal(sync_id));
+std::string row_counts_query(const std::string& table, const std::string& sync_id) {
+  return formatted("SELECT COUNT(*), COUNT(IF(target.{} = {}, 1, NULL)) FROM {} AS target", kSyncIdColumn, literal(sync_id), table);
 }
 
 }  // namespace millrace::bigquery

@@ -28,6 +28,7 @@ std::string widen_statement(const std::string& table, const Column& column);
 
 // Each account's newest snapshot, unless an empty one came after it.
 std::string latest_rows_query(const std::string& table, const std::map<std::string, Instant>& emptied);
-std::string count_of_run_query(const std::string& table, const std::string& sync_id);
+// Counts all rows, and those of one run.
+std::string row_counts_query(const std::string& table, const std::string& sync_id);
 
 }  // namespace millrace::bigquery
