@@ -20,7 +20,8 @@ ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefini
         if (zone == nullptr) {
           resolved.unreadable[account.id] = {
               .message = formatted("the account's time zone `{}` is unknown", excerpt(account.timezone)),
-              .fix = "update this machine's time zone data, or `exclude` the account"};
+              .fix = "update this machine's time zone data, or `exclude` the account",
+              .kind = ErrorKind::definition};
           continue;
         }
         resolved.readable.push_back({std::move(account), connection, day_in(*zone, now)});
@@ -30,13 +31,15 @@ ResolvedAccounts resolve_accounts(Environment& environment, const TransferDefini
       resolved.diagnostics.push_back(
           resolved.unlisted[connection] = {
               .message = formatted("cannot list the accounts of `{}`: {}", connection, error.what()),
-              .fix = error.fix()});
+              .fix = error.fix(),
+              .kind = error.kind()});
     }
   }
   if (seen.empty() && resolved.diagnostics.empty()) {
     resolved.diagnostics.push_back(
         {.message = "the connection gives access to none of the transfer's accounts",
-         .fix = formatted("see what it can read with `millrace accounts {}`", transfer.connections.front())});
+         .fix = formatted("see what it can read with `millrace accounts {}`", transfer.connections.front()),
+         .kind = ErrorKind::permission});
   }
   return resolved;
 }
@@ -57,15 +60,18 @@ void report_absent_accounts(const plan::TableFacts& facts, const ResolvedAccount
     plan.account_diagnostics[id].push_back(
         accounts.unlisted.contains(claim.connection)
             ? accounts.unlisted.at(claim.connection)
-            : Diagnostic{Severity::warning,
-                         "the connection no longer shows this account, so its rows are kept as they are",
-                         "restore its access; " + see(claim.connection)});
+            : Diagnostic{.severity = Severity::warning,
+                         .message = "the connection no longer shows this account, so its rows are kept as they are",
+                         .fix = "restore its access; " + see(claim.connection),
+                         .kind = ErrorKind::permission});
   }
   for (const auto& id : facts.transfer.accounts.listed.value_or(std::vector<std::string>())) {
     if (facts.transfer.accounts.includes(id) && !present.contains(id)) {
       plan.account_diagnostics[id].push_back(
           {.message = "the connection does not show this account",
-           .fix = "check the id and its access; " + see(facts.transfer.connections.front())});
+           .fix = "check the id and its access; " + see(facts.transfer.connections.front()),
+           // If a connection could not be asked, that failure is the cause.
+           .kind = accounts.unlisted.empty() ? ErrorKind::permission : accounts.unlisted.begin()->second.kind});
     }
   }
 }
