@@ -2,14 +2,13 @@
 
 #include <cstdlib>
 #include <fstream>
-#include <ranges>
 
+#include "app/config_context.h"
 #include "app/connections.h"
 #include "app/lookup.h"
 #include "app/stored_credentials.h"
 #include "app/vault.h"
 #include "base/file.h"
-#include "config/reader.h"
 #include "http/curl_transport.h"
 #include "state/sqlite_store.h"
 
@@ -50,9 +49,7 @@ Workspace::Workspace(const fs::path& folder, Services services)
       own_folder_(folder / ".millrace"),
       services_(std::move(services)),
       vault_(std::make_shared<Vault>(*this)) {
-  const auto types = services_.destinations | std::views::transform(&DestinationDriver::type);
-  auto reading = config::read_definitions_file(
-      folder / kDefinitionsFile, {services_.platforms, types | std::ranges::to<std::vector>(), services_.environment});
+  auto reading = config::read_definitions_file(folder / kDefinitionsFile, config_context(services_));
   definitions_ = std::move(reading.definitions);
   diagnostics_ = std::move(reading.diagnostics);
 }

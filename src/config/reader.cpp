@@ -1,11 +1,11 @@
 #include "config/reader.h"
 
-#include <cerrno>
-#include <fstream>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "base/format.h"
+#include "base/whole_file.h"
 #include "config/channel.h"
 #include "config/endpoints.h"
 #include "config/server.h"
@@ -78,13 +78,18 @@ Reading read_definitions(std::string_view yaml, const Context& context) {
 
 Reading read_definitions_file(const std::filesystem::path& path, const Context& context) {
   std::error_code error;
-  const auto size = std::filesystem::file_size(path, error);
+  std::ignore = std::filesystem::file_size(path, error);
   if (error) return unreadable(path, error);
+  try {
+    return read_definitions(definitions_bytes(path), context);
+  } catch (const Error& failure) {
+    return {.diagnostics = {to_diagnostic(failure)}};
+  }
+}
+
+std::string definitions_bytes(const std::filesystem::path& path) {
   // One byte past the limit is enough to have the file refused.
-  std::string bytes(std::min<std::size_t>(size, kLargestFile + 1), '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(bytes.data(), std::ssize(bytes))) return unreadable(path, {errno, std::generic_category()});
-  return read_definitions(bytes, context);
+  return read_start_of(path, kLargestFile + 1);
 }
 
 }  // namespace millrace::config

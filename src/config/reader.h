@@ -28,6 +28,9 @@ struct Reading {
 Reading read_definitions(std::string_view yaml, const Context& context);
 Reading read_definitions_file(const std::filesystem::path& path, const Context& context);
 
+// As much of the file as `read_definitions` needs. Throws Error(storage).
+std::string definitions_bytes(const std::filesystem::path& path);
+
 // What would stop some transfer but need not stop the others, so that only `validate` reports it: every `unusable`,
 // and two transfers that certainly claim the same account of one warehouse table.
 Diagnostics check_readiness(const Definitions& definitions);

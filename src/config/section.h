@@ -9,6 +9,10 @@
 
 namespace millrace::config {
 
+inline bool is_entry_name(std::string_view name) {
+  return !trim(name).empty() && name.size() <= kLongestEntryName && printable(name) == name;
+}
+
 // The entries under a top-level key. Those with mistakes are here too, so that naming one is no second mistake.
 template <typename Entry>
 struct Section {
@@ -32,7 +36,7 @@ Section<Entry> read_section(const Keys& top_level, std::string_view key, Finding
   const auto entries = read_entries(*node, findings);
   Section<Entry> section{.complete = top_level.understood() && findings.error_count() == errors};
   for (const Node& entry : entries) {
-    if (trim(entry.key).empty() || entry.key.size() > kLongestEntryName || printable(entry.key) != entry.key) {
+    if (!is_entry_name(entry.key)) {
       findings.error(entry.line, ticked_word(entry.key) + " cannot be a name",
                      formatted("use 1 to {} bytes of printable text", kLongestEntryName));
     }

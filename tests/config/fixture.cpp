@@ -38,7 +38,10 @@ std::vector<DestinationType> destination_types() {
       {.id = "cloud",
        .settings = {{.name = "project", .required = true},
                     {.name = "region", .choices = {"EU", "US"}},
-                    {.name = "password", .secret = true}},
+                    {.name = "password", .secret = true},
+                    {.name = "url", .secret = true, .names_host = true},
+                    {.name = "key_file", .names_host = true},
+                    {.name = "base_url", .type = SettingType::url}},
        .locate = [](const Settings& settings) { return setting(settings, "project"); }},
   };
 }

@@ -1,0 +1,1 @@
+millrace_tests(editing_tests test_harness)
