@@ -4,6 +4,7 @@ connections:
   meta:
     platform: meta_ads
     # A token with the ads_read permission. This takes it from the environment, so that it stays out of this file.
+    # Or leave it out, and run `millrace connect meta`.
     access_token: ${META_TOKEN}
 
 destinations:
@@ -33,7 +34,27 @@ transfers:
     accounts: all  # or a list of ids from `millrace accounts meta`
     table_group: meta_performance
     destination: local
+    schedule: daily 06:00  # for `millrace serve`: manual | hourly | every 6 hours | weekly monday 06:00 | monthly 1 06:00
     tables:
       # incremental | full_refresh | full_append | daily_snapshot
       campaign_daily: {mode: incremental, refresh_window: 28}
       campaigns: {mode: full_refresh}
+
+# Who is told when a transfer fails, recovers or goes stale. `millrace test team` sends a test.
+# notifications:
+#   team:
+#     type: webhook
+#     url: ${SLACK_WEBHOOK_URL}
+#   mail:
+#     type: smtp
+#     host: smtp.example.com
+#     username: millrace@example.com
+#     password: ${SMTP_PASSWORD}
+#     from: millrace@example.com
+#     to: [analysts@example.com]
+
+# For `millrace serve`.
+# server:
+#   public_url: https://millrace.example.com
+#   workers: 4
+#   keep_runs: {days: 365, count: 1000}

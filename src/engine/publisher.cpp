@@ -7,6 +7,7 @@
 #include "base/hashing.h"
 #include "engine/part_reader.h"
 #include "engine/recovery.h"
+#include "model/load_failure.h"
 #include "plan/coverage.h"
 #include "plan/migration.h"
 
@@ -134,7 +135,7 @@ void Publisher::record(const PendingCommit& pending, const Receipt& receipt) con
 }
 
 void Publisher::report_failure(const Error& error) const {
-  const Diagnostic diagnostic{.message = formatted("cannot load: {}", error.what()),
+  const Diagnostic diagnostic{.message = formatted("{}{}", kLoadFailure, error.what()),
                               .fix = error.fix().empty() ? "sync again; what was fetched is kept" : error.fix(),
                               .kind = error.kind()};
   for (const PendingCommit& work : {queued_, in_doubt_.value_or(queued_)}) {

@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <httplib.h>
-#include <openssl/pem.h>
-#include <openssl/x509.h>
 
 #include <cstdlib>
 #include <latch>
@@ -11,6 +9,7 @@
 
 #include "base/format.h"
 #include "failure.h"
+#include "support/self_signed.h"
 #include "support/temp_dir.h"
 
 namespace millrace::http {
@@ -162,26 +161,10 @@ TEST_F(CurlTransportTest, RefusesAHeaderWithALineBreak) {
   EXPECT_THAT(send(), is_failure(ErrorKind::definition, "`X-Key`"));
 }
 
-void write_self_signed(const std::string& path) {
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(EVP_EC_gen("P-256"), EVP_PKEY_free);
-  const std::unique_ptr<X509, decltype(&X509_free)> certificate(X509_new(), X509_free);
-  const unsigned char host[] = "127.0.0.1";
-  X509_NAME* name = X509_get_subject_name(certificate.get());
-  X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC, host, -1, -1, 0);
-  X509_set_issuer_name(certificate.get(), name);
-  X509_gmtime_adj(X509_getm_notBefore(certificate.get()), -3600);
-  X509_gmtime_adj(X509_getm_notAfter(certificate.get()), 3600);
-  X509_set_pubkey(certificate.get(), key.get());
-  X509_sign(certificate.get(), key.get(), EVP_sha256());
-  const std::unique_ptr<BIO, decltype(&BIO_free)> file(BIO_new_file(path.c_str(), "w"), BIO_free);
-  PEM_write_bio_X509(file.get(), certificate.get());
-  PEM_write_bio_PrivateKey(file.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-}
-
 TEST_F(CurlTransportTest, TrustsOnlyCertificatesFromItsBundle) {
   const testing::TempDir folder;
   const std::string pem = folder.path() / "server.pem";
-  write_self_signed(pem);
+  testing::write_self_signed(pem);
   httplib::SSLServer secure(pem.c_str(), pem.c_str());
   const Serving secured(secure);
   request.url = secured.url("https");

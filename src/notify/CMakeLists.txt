@@ -1,0 +1,1 @@
+millrace_library(notify PUBLIC model PRIVATE http CURL::libcurl OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+millrace_tests(notify_tests test_harness notify OpenSSL::SSL)
