@@ -29,6 +29,14 @@ void watch_for_cancel(const std::stop_token& run_ended, RunHistory& history, con
   }
 }
 
+void add_connection_warnings(Workspace& workspace, const TransferDefinition& transfer, Run& run) {
+  Diagnostics warnings;
+  for (const std::string& name : transfer.connections) warnings.append_range(workspace.connection_warnings(name));
+  if (warnings.empty()) return;
+  run.diagnostics.append_range(warnings);
+  workspace.state().save_run(run);
+}
+
 void apply_auto_pause(Workspace& workspace, RunOutcome& outcome) {
   const auto* transfer = find_named(workspace.definitions().transfers, outcome.run.transfer);
   if (transfer == nullptr) return;
@@ -61,7 +69,9 @@ RunOutcome perform_run(Workspace& workspace, const engine::RunRequest& request, 
   const std::jthread watcher(watch_for_cancel, std::ref(history), label.id, stop);
   engine::RunRequest stoppable = request;
   stoppable.stop = stop.get_token();
-  return conclude_run(workspace, engine::run_transfer(workspace, stoppable, hooks, label));
+  Run run = engine::run_transfer(workspace, stoppable, hooks, label);
+  add_connection_warnings(workspace, request.transfer, run);
+  return conclude_run(workspace, std::move(run));
 }
 
 RunOutcome conclude_run(Workspace& workspace, Run run) {

@@ -65,11 +65,10 @@ void count_outcome(Standing& standing, const Run& run, const std::string& setup)
 }
 
 bool give_another_chance(Standing& standing, Instant now) {
-  standing.strikes = 0;
-  if (!standing.pause || !standing.pause->is_automatic()) return false;
-  standing.pause.reset();
+  const bool was_failing = std::exchange(standing.strikes, 0) > 0;
+  if (!was_failing || (standing.pause && !standing.pause->is_automatic())) return false;
   standing.next_due = now;
-  return true;
+  return std::exchange(standing.pause, std::nullopt).has_value();
 }
 
 }  // namespace millrace::plan

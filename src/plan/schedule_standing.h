@@ -16,7 +16,8 @@ void follow_schedule(Standing& standing, const Schedule& schedule, const std::ch
 // credentials that it had.
 void count_outcome(Standing& standing, const Run& run, const std::string& setup);
 
-// Clears the count, and ends an automatic pause with a run due at once. Returns whether there was such a pause.
+// For when the cause of failures may be gone: clears the count and, unless the user paused the transfer, makes a run
+// due at once. Returns whether that ended an automatic pause.
 bool give_another_chance(Standing& standing, Instant now);
 
 }  // namespace millrace::plan

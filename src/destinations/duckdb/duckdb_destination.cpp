@@ -76,9 +76,13 @@ class DuckDbDestination final : public Destination {
   }
 
   std::unique_ptr<sql::Connection> wait_for(Access access, const std::stop_token& stop) {
-    const Instant start = clock_.now();
+    Instant start = clock_.now();
     bool announced = false;
     while (true) {
+      // Another transfer's commit may take long, but it ends. Patience is for other programs.
+      const Duration waited_so_far = clock_.now() - start;
+      wait_for_other_threads(file_, stop);
+      start = clock_.now() - waited_so_far;
       try {
         return connect(instances_, file_, schema_, access);
       } catch (const Error& error) {

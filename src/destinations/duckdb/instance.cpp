@@ -1,6 +1,7 @@
 #include "destinations/duckdb/instance.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <set>
 
 #include "base/error.h"
@@ -25,10 +26,17 @@ class OpenFiles {
   void remove(const fs::path& file) {
     const std::scoped_lock lock(mutex_);
     files_.erase(file);
+    closed_.notify_all();
+  }
+
+  void wait_for(const fs::path& file, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    closed_.wait(lock, stop, [&] { return !files_.contains(file); });
   }
 
  private:
   std::mutex mutex_;
+  std::condition_variable_any closed_;
   std::set<fs::path> files_;
 };
 
@@ -58,6 +66,10 @@ Error failure_to_open(const fs::path& file, std::string_view message) {
 }
 
 }  // namespace
+
+void wait_for_other_threads(const fs::path& file, const std::stop_token& stop) {
+  open_files().wait_for(file, stop);
+}
 
 std::unique_ptr<Driver> Instances::take() {
   if (const std::scoped_lock lock(mutex_); idle_) return std::move(idle_);

@@ -10,6 +10,9 @@
 
 namespace millrace::duckdb {
 
+// If this process has the file open, waits until it is closed or a stop is requested.
+void wait_for_other_threads(const std::filesystem::path& file, const std::stop_token& stop);
+
 // Keeps a DuckDB running between sessions, with no file open, as starting one takes longer than a small commit.
 // Thread-safe.
 class Instances {

@@ -1,0 +1,1 @@
+millrace_tests(scheduler_tests test_harness)
