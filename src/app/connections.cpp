@@ -5,6 +5,7 @@
 #include "app/reconnection.h"
 #include "app/stored_credentials.h"
 #include "app/vault.h"
+#include "base/hashing.h"
 
 namespace millrace::app {
 namespace {
@@ -34,9 +35,13 @@ void note_credentials(CredentialStatus& status, Workspace& workspace, const Conn
   const http::SignIn* sign_in = connection.platform->sign_in();
   require_usable(connection.unusable);
   status.can_sign_in = sign_in != nullptr && sign_in->oauth(connection.settings).has_app();
-  if (sign_in == nullptr || !http::secret_setting(connection.settings, http::kTokenSetting).empty()) {
+  if (const std::string token = http::secret_setting(connection.settings, http::kTokenSetting);
+      sign_in == nullptr || !token.empty()) {
     status.origin = CredentialOrigin::file;
-    return;
+    const auto expiry =
+        workspace.has_state() ? workspace.vault().store().noted_expiry(sha256_hex(token)) : std::nullopt;
+    return note_tokens(status, {.expires_at = expiry}, workspace.clock().now(),
+                       http::replace_token_setting(connection.name));
   }
   const auto stored = workspace.vault().find(connection.name);
   if (!stored) return set_problem(status, CredentialHealth::missing, http::no_credentials(connection.name));
@@ -71,8 +76,9 @@ CredentialStatus probe_credentials(Workspace& workspace, const std::string& conn
   const http::Tokens tokens =
       sign_in->inspect({definition.settings, *workspace.services().transport, clock, stop, remedy},
                        {.access_token = http::secret_setting(definition.settings, http::kTokenSetting)});
-  note_tokens(status, tokens, clock.now(), remedy);
-  return status;
+  if (!tokens.expires_at) return status;
+  workspace.vault().store().note_expiry(connection, sha256_hex(tokens.access_token), *tokens.expires_at);
+  return credential_status(workspace, connection);
 }
 
 bool has_stored_credentials(Workspace& workspace, const std::string& connection) {

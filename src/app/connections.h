@@ -56,7 +56,7 @@ struct Connected {
 
 // Sends nothing, and creates no state.
 CredentialStatus credential_status(Workspace& workspace, const std::string& connection);
-// The same, but asks the platform when a token in millrace.yaml expires.
+// The same, but asks the platform when a token in millrace.yaml expires, and remembers that.
 CredentialStatus probe_credentials(Workspace& workspace, const std::string& connection, const std::stop_token& stop);
 // Whether the vault holds something under that name, which need not be defined. Creates no state.
 bool has_stored_credentials(Workspace& workspace, const std::string& connection);

@@ -66,6 +66,20 @@ class SqliteCredentials final : public CredentialStore {
     work();
   }
 
+  void note_expiry(const std::string& connection, const std::string& token_hash, Instant expires_at) override {
+    database_->execute(
+        "INSERT INTO token_expiries VALUES (?1, ?2, ?3) "
+        "ON CONFLICT (connection) DO UPDATE SET token_hash = ?2, expires_at = ?3",
+        {connection, token_hash, stored(expires_at)});
+  }
+
+  std::optional<Instant> noted_expiry(const std::string& token_hash) override {
+    std::optional<Instant> found;
+    database_->query("SELECT expires_at FROM token_expiries WHERE token_hash = ?1 ORDER BY expires_at", {token_hash},
+                     [&](const Row& row) { found = instant_at(row, 0); });
+    return found;
+  }
+
   void put_link(const StoredLink& link, Instant now) override {
     database_->transaction([&] {
       database_->execute("DELETE FROM client_links WHERE connection = ?1 OR expires_at <= ?2",
