@@ -27,15 +27,30 @@ bool proves(const std::string& verifier, const std::string& challenge) {
   return verifier.size() >= 43 && verifier.size() <= 128 && digest == sha256_hex(verifier);
 }
 
-std::string form_escaped(const std::string& text) {
-  return to_query_string({{"x", text}}).substr(2);
+std::string form_unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = text[at] == '+' ? ' ' : text[at];
+    if (byte == '%' && at + 2 < text.size()) {
+      std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16);
+      at += 2;
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
 }
 
-std::string basic_header(const OAuthOptions& options) {
-  std::string text = to_base64(form_escaped(options.client_id) + ':' + form_escaped(options.client_secret));
-  std::ranges::replace(text, '-', '+');
-  std::ranges::replace(text, '_', '/');
-  return "Basic " + text + std::string((4 - text.size() % 4) % 4, '=');
+// The id and the secret, or less if the header is malformed.
+std::vector<std::string> client_in(std::string header) {
+  constexpr std::string_view kScheme = "Basic ";
+  if (!header.starts_with(kScheme) || (header.size() - kScheme.size()) % 4 != 0) return {};
+  if (header.contains('-') || header.contains('_')) return {};
+  std::erase(header, '=');
+  std::ranges::replace(header, '+', '-');
+  std::ranges::replace(header, '/', '_');
+  auto parts = split(from_base64(header.substr(kScheme.size())).value_or(""), ':');
+  std::ranges::transform(parts, parts.begin(), form_unescaped);
+  return parts;
 }
 
 // With characters that need escaping in a URL, as real ones have.
@@ -107,7 +122,8 @@ HttpReply OAuthSandbox::authorize(const TextMap& query) {
 
 bool OAuthSandbox::is_client(const HttpRequest& request) const {
   if (options_.basic_auth) {
-    return entry_of(request.headers, "authorization") == basic_header(options_) &&
+    return client_in(entry_of(request.headers, "authorization")) ==
+               std::vector{options_.client_id, options_.client_secret} &&
            !request.params.contains("client_secret");
   }
   return !request.headers.contains("authorization") && entry_of(request.params, "client_id") == options_.client_id &&
