@@ -4,6 +4,8 @@
 #include <arrow/c/bridge.h>
 #include <arrow/record_batch.h>
 
+#include <condition_variable>
+
 #include "model/arrow_status.h"
 
 // Linked rather than loaded by name: a library opened late looks for each of its symbols in all of Arrow's first.
@@ -41,6 +43,19 @@ void Driver::query(const std::string& sql, const std::function<void(arrow::Recor
   ArrowArrayStream stream{};
   call(AdbcStatementExecuteQuery, &statement.object, &stream, nullptr);
   read(*require(arrow::ImportRecordBatchReader(&stream)));
+}
+
+std::jthread Driver::interrupt_on(const std::stop_token& stop) {
+  // DuckDB forgets an interruption when a statement starts, so one is not enough.
+  return std::jthread([this, stop](const std::stop_token& ended) {
+    constexpr auto kInterval = std::chrono::milliseconds(20);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    while (!never.wait_for(lock, ended, kInterval, [&] { return ended.stop_requested(); })) {
+      if (stop.stop_requested()) AdbcConnectionCancel(&connection_.object, nullptr);
+    }
+  });
 }
 
 void Driver::execute(const std::string& sql) {

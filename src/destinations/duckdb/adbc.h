@@ -5,7 +5,9 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string>
+#include <thread>
 
 namespace arrow {
 class RecordBatchReader;
@@ -37,6 +39,9 @@ class Driver {
   void query(const std::string& sql, const std::function<void(arrow::RecordBatchReader&)>& read);
   // The batches must have every column of the table, in order.
   void ingest(const std::string& schema, const std::string& table, std::shared_ptr<arrow::RecordBatchReader> batches);
+
+  // For as long as the result lives, a stop makes whatever runs on the connection fail.
+  [[nodiscard]] std::jthread interrupt_on(const std::stop_token& stop);
 
  private:
   Handle<AdbcDatabase, AdbcDatabaseRelease> database_;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "base/format.h"
 #include "destinations/duckdb/result_text.h"
 #include "model/arrow_status.h"
@@ -48,8 +49,11 @@ std::shared_ptr<arrow::RecordBatch> in_table_order(const arrow::RecordBatch& bat
 
 class DuckDbConnection final : public sql::Connection {
  public:
-  DuckDbConnection(std::unique_ptr<Attachment> attachment, std::string schema, Access access)
-      : attachment_(std::move(attachment)), driver_(attachment_->driver()), schema_(std::move(schema)) {
+  DuckDbConnection(std::unique_ptr<Attachment> attachment, std::string schema, Access access, std::stop_token stop)
+      : attachment_(std::move(attachment)),
+        driver_(attachment_->driver()),
+        schema_(std::move(schema)),
+        stop_(std::move(stop)) {
     if (schema_ == "main") return;
     // A bare schema name is ambiguous when the file is named after it.
     const std::string full_name = attachment_->catalogue() + "." + identifier(schema_);
@@ -60,7 +64,13 @@ class DuckDbConnection final : public sql::Connection {
   void confine() override { attachment_->confine(); }
 
   void query(const std::string& sql, ResultSink& sink) override {
-    driver_.query(sql, [&](arrow::RecordBatchReader& reader) { read_as_text(reader, sink); });
+    const auto read = [&](arrow::RecordBatchReader& reader) { read_as_text(reader, sink); };
+    if (!attachment_->is_sealed()) return driver_.query(sql, read);
+    require_one_statement(sql);
+    const auto watch = driver_.interrupt_on(stop_);
+    driver_.query(sql, read);
+    // An interrupted result just ends.
+    throw_if_stopped(stop_);
   }
 
   void execute(const std::string& sql) override { driver_.execute(sql); }
@@ -124,6 +134,15 @@ class DuckDbConnection final : public sql::Connection {
     return parse_number<std::int64_t>(value("SELECT count(*) FROM " + identifier(table)).value_or("")).value_or(0);
   }
 
+  // A first statement could make DuckDB print the second, and its profile, among the server's logs.
+  void require_one_statement(std::string_view sql) {
+    if (!sql.substr(0, sql.find_last_not_of("; \t\r\n") + 1).contains(';')) return;
+    bool is_one = false;
+    driver_.query(formatted("SELECT 1 WHERE json_array_length(json_serialize_sql({}), 'statements') = 1", literal(sql)),
+                  [&](arrow::RecordBatchReader& reader) { is_one = require(reader.Next()) != nullptr; });
+    if (!is_one) throw Error(ErrorKind::definition, "the SQL is not one query", "send one statement at a time");
+  }
+
   // On top of what is in use, since what the transaction has deleted cannot leave memory.
   void limit_memory(std::size_t columns) {
     const auto in_use = value("SELECT sum(memory_usage_bytes) // 1000000 FROM duckdb_memory()");
@@ -138,13 +157,15 @@ class DuckDbConnection final : public sql::Connection {
   std::unique_ptr<Attachment> attachment_;
   Driver& driver_;
   std::string schema_;
+  std::stop_token stop_;
 };
 
 }  // namespace
 
 std::unique_ptr<sql::Connection> connect(const std::shared_ptr<Instances>& instances, const std::filesystem::path& file,
-                                         const std::string& schema, Access access) {
-  return std::make_unique<DuckDbConnection>(std::make_unique<Attachment>(instances, file, access), schema, access);
+                                         const std::string& schema, Access access, const std::stop_token& stop) {
+  return std::make_unique<DuckDbConnection>(std::make_unique<Attachment>(instances, file, access), schema, access,
+                                            stop);
 }
 
 }  // namespace millrace::duckdb

@@ -47,8 +47,8 @@ class DuckDbDestination final : public Destination {
 
   std::unique_ptr<Warehouse> open(Access access, const std::stop_token& stop) override {
     if (is_missing() && access == Access::write) create_file(instances_, file_);
-    auto connection =
-        is_missing() && access == Access::read ? connect(instances_, {}, schema_, access) : wait_for(access, stop);
+    auto connection = is_missing() && access == Access::read ? connect(instances_, {}, schema_, access, stop)
+                                                             : wait_for(access, stop);
     return std::make_unique<sql::SqlWarehouse>(std::move(connection));
   }
 
@@ -84,7 +84,7 @@ class DuckDbDestination final : public Destination {
       wait_for_other_threads(file_, stop);
       start = clock_.now() - waited_so_far;
       try {
-        return connect(instances_, file_, schema_, access);
+        return connect(instances_, file_, schema_, access, stop);
       } catch (const Error& error) {
         const Duration waited = clock_.now() - start;
         if (error.kind() != ErrorKind::conflict || waited >= kLockPatience) throw;

@@ -138,7 +138,7 @@ void Attachment::confine() {
   // Without external access DuckDB would still let a query write over the file that it has open.
   driver_->execute(
       "RESET threads; RESET memory_limit;  SET enable_external_access = false; "
-      "SET disabled_filesystems = 'LocalFileSystem'");
+      "SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true");
 }
 
 }  // namespace millrace::duckdb

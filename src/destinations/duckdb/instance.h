@@ -43,6 +43,7 @@ class Attachment {
 
   // Makes it fit for a user's SQL: if the file was opened to read, nothing can be written and no file reached.
   void confine();
+  [[nodiscard]] bool is_sealed() const { return confined_ && access_ == Access::read; }
 
  private:
   void attach();
