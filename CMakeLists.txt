@@ -15,7 +15,7 @@ include(cmake/targets.cmake)
 enable_testing()
 
 # In layers: each links only those before it.
-foreach(folder IN ITEMS base model config plan http sources destinations state notify engine app)
+foreach(folder IN ITEMS base model config plan http sources destinations state notify engine app api)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(sandbox)

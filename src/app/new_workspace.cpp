@@ -50,6 +50,13 @@ void write_starter(const fs::path& folder, bool has_token) {
   write_new(folder, replaced(embedded::starter_yaml, "access_token:", has_token ? "access_token:" : "# access_token:"));
 }
 
+void write_blank_if_new(const fs::path& folder) {
+  if (fs::exists(folder / kDefinitionsFile) || fs::exists(folder / ".millrace")) return;
+  write_new(folder,
+            "# What Millrace syncs. Edit it here or through the API; the server follows either.\n"
+            "connections:\ntransfers:\n");
+}
+
 void write_demo(const fs::path& folder, const std::string& sandbox_url, const std::string& sandbox_token) {
   if (is_untouched_demo(folder / kDefinitionsFile)) fs::remove(folder / kDefinitionsFile);
   write_new(folder,

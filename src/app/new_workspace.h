@@ -12,6 +12,9 @@ inline constexpr std::string_view kStarterTokenVariable = "META_TOKEN";
 // Without a token in the environment, the line that asks for one is commented out, so that the file is valid.
 void write_starter(const std::filesystem::path& folder, bool has_token);
 
+// For a server that is set up through its API. It leaves alone a folder that has, or has had, a millrace.yaml.
+void write_blank_if_new(const std::filesystem::path& folder);
+
 // Replaces the file of an earlier demo.
 void write_demo(const std::filesystem::path& folder, const std::string& sandbox_url, const std::string& sandbox_token);
 

@@ -1,4 +1,4 @@
-millrace_library(cli PUBLIC app PRIVATE CLI11::CLI11 sandbox indicators::indicators)
+millrace_library(cli PUBLIC app PRIVATE api CLI11::CLI11 sandbox indicators::indicators)
 
 add_executable(millrace main.cpp)
 target_link_libraries(millrace PRIVATE cli CLI11::CLI11)

@@ -34,7 +34,4 @@ Exit resync(Session& session, const std::string& transfer, const Names& tables, 
 Exit status(Session& session, const Names& transfers);
 Exit runs(Session& session, const std::string& id, const std::string& transfer, int limit);
 
-// demo_command.cpp
-Exit demo(Session& session);
-
 }  // namespace millrace::cli

@@ -109,7 +109,6 @@ class CommandLine final : private CommandSet {
   }
 
   void add_setup_commands() {
-    add("demo", "Sync sample data from the built-in sandbox, and show the result", demo);
     add("init", "Write a starter millrace.yaml", init);
     add("validate", "Check millrace.yaml, without the network", validate);
     add("test", "Try connections and destinations", [this](Session& session) {

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "app/csv.h"
 #include "model/json.h"
 #include "model/value.h"
 
@@ -71,30 +72,14 @@ class CsvPrinter final : public RowPrinter {
 
   void begin(const std::vector<ResultColumn>& columns) override {
     columns_ = columns;
-    out_ << join(columns | std::views::transform([](const auto& column) { return text_cell(column.name); }), ",")
-         << '\n';
+    out_ << app::csv_header(columns);
   }
 
-  void add_row(const ResultRow& row) override {
-    std::string line;
-    for (const auto& [index, cell] : std::views::enumerate(row)) {
-      if (index > 0) line += ',';
-      if (cell) line += columns_[static_cast<std::size_t>(index)].kind == Kind::text ? text_cell(*cell) : *cell;
-    }
-    out_ << line << '\n';
-  }
+  void add_row(const ResultRow& row) override { out_ << app::csv_line(columns_, row); }
 
   void finish() override {}
 
  private:
-  static std::string text_cell(std::string text) {
-    // A spreadsheet would run such a cell as a formula.
-    if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-    // Quotes also tell empty text from NULL.
-    if (!text.empty() && text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-    return '"' + join(split(text, '"'), "\"\"") + '"';
-  }
-
   std::ostream& out_;
   std::vector<ResultColumn> columns_;
 };

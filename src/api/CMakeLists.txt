@@ -1,0 +1,5 @@
+millrace_library(api PUBLIC app)
+millrace_embed(api openapi_json ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json)
+millrace_embed(api page_css ${CMAKE_CURRENT_SOURCE_DIR}/pages/page.css)
+millrace_embed(api setup_html ${CMAKE_CURRENT_SOURCE_DIR}/pages/setup.html)
+millrace_embed(api setup_js ${CMAKE_CURRENT_SOURCE_DIR}/pages/setup.js)
