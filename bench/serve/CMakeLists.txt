@@ -1,0 +1,5 @@
+add_executable(bench_serve main.cpp workload.cpp ${PROJECT_SOURCE_DIR}/tests/cli/process.cpp)
+target_include_directories(bench_serve PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_serve PRIVATE http test_harness)
+target_compile_definitions(bench_serve PRIVATE MILLRACE_PROGRAM="$<TARGET_FILE:millrace>")
+add_dependencies(bench_serve millrace)
