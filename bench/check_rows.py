@@ -1,16 +1,23 @@
 """Usage: check_rows.py ROWS WAREHOUSE...
 
 Fails unless every warehouse has that many rows, one per ad and day, with the same types and values as the first.
+A warehouse is a DuckDB file, or a PostgreSQL URL with `#SCHEMA` after it.
 """
 
 import sys
 
 import duckdb
+from adbc_driver_postgresql import dbapi
 
 from workloads import COLUMNS, TABLE
 
 
 def read_table(database: duckdb.DuckDBPyConnection, path: str, alias: str) -> duckdb.DuckDBPyRelation:
+    if path.startswith("postgresql://"):
+        url, schema = path.split("#")
+        with dbapi.connect(url) as connection, connection.cursor() as cursor:
+            cursor.execute(f"SELECT {', '.join(COLUMNS)} FROM {schema}.{TABLE}")
+            return database.from_arrow(cursor.fetch_arrow_table())
     database.execute(f"ATTACH {duckdb.ConstantExpression(path)} AS {alias} (READ_ONLY)")
     return database.sql(f"SELECT {', '.join(COLUMNS)} FROM {alias}.main.{TABLE}")
 

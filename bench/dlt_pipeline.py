@@ -6,6 +6,7 @@ import json
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
@@ -14,6 +15,7 @@ import dlt
 import duckdb
 import pyarrow as pa
 import requests
+from dlt.common.typing import TLoaderFileFormat
 
 from insights_page import FIELDS, read_page
 from workloads import CONCURRENCY, HISTORY_DAYS, PAGE_SIZE, TABLE, WAREHOUSE, WINDOW_DAYS
@@ -26,6 +28,8 @@ DLT_SETTINGS = {
     "RESTORE_FROM_DESTINATION": "false",
     "EXTRACT__WORKERS": str(CONCURRENCY),
 }
+# COPY from several uncompressed CSV files at once is faster than from Parquet through ADBC.
+POSTGRES_SETTINGS = {"DATA_WRITER__FILE_MAX_ITEMS": "130000", "DATA_WRITER__DISABLE_COMPRESSION": "true"}
 # Without them all, Meta leaves out archived and deleted ads. Millrace asks for the same.
 AD_STATUSES = [
     "ACTIVE",
@@ -86,6 +90,16 @@ def day_ranges(today: date, count: int, by_month: bool) -> list[DayRange]:
     return [(group[-1], group[0]) for group in groups]
 
 
+@contextmanager
+def open_destination(postgres_url: str | None) -> Iterator[Any]:
+    if postgres_url:
+        yield dlt.destinations.postgres(postgres_url)
+        return
+    # Left to itself, dlt opens and closes the file for each step of a load.
+    with duckdb.connect(WAREHOUSE) as database:
+        yield dlt.destinations.duckdb(database)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--url", required=True)
@@ -93,12 +107,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--today", required=True, type=date.fromisoformat)
     parser.add_argument("--refresh", action="store_true", help="replace the refresh window instead of loading history")
     parser.add_argument("--by-month", action="store_true", help="fetch months side by side, as well as accounts")
+    parser.add_argument("--postgres", help="the URL of a database to load instead of DuckDB")
+    parser.add_argument("--schema", default="main")
     return parser.parse_args()
 
 
 def main() -> None:
     arguments = parse_arguments()
-    os.environ.update(DLT_SETTINGS)
+    os.environ.update(DLT_SETTINGS | (POSTGRES_SETTINGS if arguments.postgres else {}))
     api = GraphApi(arguments.url, arguments.token)
     ranges = day_ranges(arguments.today, WINDOW_DAYS if arguments.refresh else HISTORY_DAYS, arguments.by_month)
     pieces = [(account, days) for account in list_accounts(api) for days in ranges]
@@ -106,11 +122,12 @@ def main() -> None:
     insights = dlt.transformer(read_insights, name=TABLE, parallelized=True)(api)
     if arguments.refresh:
         insights.apply_hints(write_disposition="merge", merge_key="date")
-    # Left to itself, dlt opens and closes the file for each step of a load.
-    with duckdb.connect(WAREHOUSE) as database:
-        destination = dlt.destinations.duckdb(database)
-        pipeline = dlt.pipeline("bench", pipelines_dir="pipelines", destination=destination, dataset_name="main")
-        pipeline.run(dlt.resource(iter(pieces), name="pieces") | insights, loader_file_format="parquet")
+    file_format: TLoaderFileFormat = "csv" if arguments.postgres else "parquet"
+    with open_destination(arguments.postgres) as destination:
+        pipeline = dlt.pipeline(
+            "bench", pipelines_dir="pipelines", destination=destination, dataset_name=arguments.schema
+        )
+        pipeline.run(dlt.resource(iter(pieces), name="pieces") | insights, loader_file_format=file_format)
 
 
 if __name__ == "__main__":

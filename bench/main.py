@@ -19,7 +19,7 @@ def main() -> None:
         "--workloads",
         nargs="+",
         choices=WORKLOADS,
-        default=["backfill", "routine", "slow-api"],
+        default=["backfill", "routine", "slow-api", "backfill-postgres"],
         help="by default all but backfill-10x, which shows Millrace's memory at ten times the rows",
     )
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS, help="by default all that a workload has")

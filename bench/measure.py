@@ -6,13 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
+from postgres import run_sql, serve_postgres
 from sandbox import serve
 from tools import TOOLS, Job
-from workloads import TODAY, WAREHOUSE, Workload
+from workloads import TODAY, Workload
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,27 @@ def save_starting_point(tool: str, job: Job) -> None:
 def restore_starting_point(job: Job) -> None:
     shutil.rmtree(job.folder)
     shutil.copytree(job.folder.with_suffix(".start"), job.folder)
+    if job.postgres_url:
+        # Or this run would pay for the upkeep of what the last one wrote.
+        run_sql(job.postgres_url, f"DROP SCHEMA IF EXISTS {job.schema} CASCADE", "VACUUM ANALYZE", "CHECKPOINT")
 
 
 def check_rows(workload: Workload, jobs: list[Job]) -> None:
     # In a process of its own, since the kernel counts this one's peak memory towards every child started later.
     command = [sys.executable, str(Path(__file__).with_name("check_rows.py")), str(workload.rows)]
-    if subprocess.run([*command, *(job.folder / WAREHOUSE for job in jobs)]).returncode != 0:
+    if subprocess.run([*command, *(job.warehouse for job in jobs)]).returncode != 0:
         raise SystemExit(f"error: the rows of `{workload.name}` are wrong")
 
 
 def measure(workload: Workload, tools: list[str], repeats: int, programs: Path) -> dict[str, list[Run]]:
     runs: dict[str, list[Run]] = {tool: [] for tool in tools}
     # Beside the programs, as the system's temporary folder may be in memory, where durability costs nothing.
-    with serve(programs, workload) as sandbox, tempfile.TemporaryDirectory(dir=programs.parent) as scratch:
-        jobs = {tool: Job(programs, sandbox, Path(scratch, tool), TODAY, workload.is_routine) for tool in tools}
+    with (
+        serve(programs, workload) as sandbox,
+        tempfile.TemporaryDirectory(dir=programs.parent) as scratch,
+        serve_postgres(Path(scratch)) if workload.into_postgres else nullcontext() as url,
+    ):
+        jobs = {tool: Job(programs, sandbox, Path(scratch, tool), TODAY, workload.is_routine, url) for tool in tools}
         for tool, job in jobs.items():
             save_starting_point(tool, job)
         for turn in range(repeats + 1):

@@ -69,6 +69,8 @@ def versions(results: Results, programs: Path) -> str:
     names = [f"Linux {platform.release()}"]
     if "millrace" in tools:
         names.append(subprocess.check_output([programs / "millrace", "--version"], text=True).strip())
+    if any(workload.into_postgres for workload in results):
+        names.append(subprocess.check_output(["postgres", "--version"], text=True).strip())
     if tools != {"millrace"}:
         libraries = ", ".join(f"{name} {version(name)}" for name in ["duckdb", "pyarrow"])
         names.append(f"dlt {version('dlt')} on Python {platform.python_version()} with {libraries}")

@@ -18,15 +18,27 @@ class Job:
     folder: Path
     today: date
     has_history: bool
+    postgres_url: str | None
+
+    @property
+    def schema(self) -> str:
+        """In PostgreSQL, where the tools share a database."""
+        return self.folder.name.replace("-", "_")
+
+    @property
+    def warehouse(self) -> str:
+        """As check_rows.py takes it."""
+        return f"{self.postgres_url}#{self.schema}" if self.postgres_url else str(self.folder / WAREHOUSE)
 
 
 def set_up_millrace(job: Job) -> list[str]:
     connection = {"base_url": job.sandbox.url, "access_token": job.sandbox.token, "max_concurrency": CONCURRENCY}
     table = {"dimensions": DIMENSIONS, "metrics": METRICS, "history": f"{HISTORY_DAYS} days"}
     transfer = {"connection": "meta", "table_group": "ads", "destination": "local", "refresh_window": WINDOW_DAYS}
+    postgres = {"type": "postgres", "url": job.postgres_url, "schema": job.schema}
     definitions = {
         "connections": {"meta": {"platform": "meta_ads", **connection}},
-        "destinations": {"local": {"type": "duckdb", "path": WAREHOUSE}},
+        "destinations": {"local": postgres if job.postgres_url else {"type": "duckdb", "path": WAREHOUSE}},
         "table_groups": {"ads": {"platform": "meta_ads", "tables": {TABLE: table}}},
         "transfers": {"bench": transfer},
     }
@@ -42,6 +54,7 @@ def set_up_dlt(job: Job, *options: str) -> list[str]:
         f"--token={job.sandbox.token}",
         f"--today={job.today}",
         *(["--refresh"] if job.has_history else []),
+        *([f"--postgres={job.postgres_url}", f"--schema={job.schema}"] if job.postgres_url else []),
         *options,
     ]
 

@@ -1,4 +1,4 @@
-"""What is measured: Meta's ad level, a row per ad and day, into DuckDB."""
+"""What is measured: Meta's ad level, a row per ad and day, into DuckDB or PostgreSQL."""
 
 import math
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ class Workload:
     is_routine: bool = False
     # Replies come from the sandbox's memory, so that making them takes little of the cores that the tools need.
     caches_replies: bool = True
+    into_postgres: bool = False
     min_speedup: int | None = None
     max_megabytes: int | None = None
 
@@ -59,6 +60,7 @@ WORKLOADS = {
         Workload("backfill", accounts=14, ads=200, min_speedup=6, max_megabytes=300),
         Workload("routine", accounts=14, ads=200, is_routine=True, min_speedup=6),
         Workload("slow-api", accounts=1, ads=200, latency_ms=200, tools=("millrace", "dlt", "dlt-by-month")),
+        Workload("backfill-postgres", accounts=14, ads=200, into_postgres=True, min_speedup=4, max_megabytes=300),
         Workload("backfill-10x", accounts=14, ads=2000, tools=("millrace",), caches_replies=False, max_megabytes=300),
     ]
 }
