@@ -64,6 +64,16 @@ TEST_F(Postgres, WritersThatAllFoundNothingCreateEverythingOnce) {
               is_failure("conflict", "sync again"));
 }
 
+TEST_F(Postgres, AMigrationPlannedBeforeAnothersCannotForgetItsField) {
+  Ads other = ads.seed();
+  ads.table.query.fields.push_back({"ours"});
+  other.table.query.fields.push_back({"theirs"});
+  const Migration outdated = plan::plan_migration(ads.table, ads.describe());
+  other.migrate();
+  EXPECT_THAT(failure_of([&] { ads.open()->migrate("ads", outdated); }), is_failure("conflict", "sync again"));
+  EXPECT_FALSE(plan::plan_migration(other.table, ads.migrate().describe()).needed);
+}
+
 TEST_F(Postgres, AFenceWaitsForTheCommitUnderWayAndStopsTheOneBehindIt) {
   pg.administer("ALTER ROLE loader SET default_transaction_isolation = 'repeatable read'");
   std::future<std::string> fence;

@@ -32,6 +32,7 @@ const Options kDefaults{
     {"options", ""},
     {"password", ""},
     {"port", kDefaultPort},
+    {"tcp_user_timeout", "120000"},
 };
 
 [[noreturn]] void refuse(std::string_view cause, const std::string& fix = kUrlFix) {

@@ -24,6 +24,12 @@ bool is_made(const Migration& migration, const StoredTable& stored) {
          });
 }
 
+bool is_outdated(const Migration& migration, const StoredTable& stored) {
+  return stored.status != migration.from || std::ranges::any_of(stored.columns, [&](const Column& column) {
+           return !column.field.empty() && migration.column_of(column.field).empty();
+         });
+}
+
 }  // namespace
 
 StoredTable SqlWarehouse::look_at(const std::string& table) {
@@ -54,7 +60,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
     // Another writer may have had its turn since the migration was planned.
     const StoredTable stored = look_at(table);
     if (is_made(migration, stored)) return;
-    if (stored.status != migration.from) {
+    if (is_outdated(migration, stored)) {
       throw Error(ErrorKind::conflict, formatted("`{}` changed while this run was preparing it", table), "sync again");
     }
     const auto previous = ledger_.entry(table);
