@@ -4,6 +4,7 @@
 
 #include "app/connections.h"
 #include "app/notifications.h"
+#include "app/scheduler.h"
 #include "base/format.h"
 #include "harness/scene.h"
 #include "model/json.h"
@@ -108,6 +109,19 @@ TEST_F(Notifications, AnIncidentIsOneMessageAndItsEndAnother) {
   EXPECT_THAT(after(scene.sync()), ElementsAre("recovery"));
   EXPECT_THAT(after(scene.sync()), IsEmpty());
   EXPECT_THAT(after(failed()), ElementsAre("failure"));
+}
+
+TEST_F(Notifications, AWeekOfScheduledRunsOnADeadTokenIsTwoMessages) {
+  const auto next_day = [&] {
+    app::Scheduler(scene.folder.path(), scene.open()->services(), [](const app::SchedulerEvent&) {}).run_until_idle();
+    return after_waiting(24h);
+  };
+  EXPECT_THAT(next_day(), IsEmpty());
+  scene.meta.add_fault(meta::ExpiredToken{});
+  Texts events;
+  for (int day = 0; day < 7; ++day) events.append_range(next_day());
+  EXPECT_THAT(events, ElementsAre("failure", "auto_pause"));
+  EXPECT_THAT(text(), AllOf(HasSubstr("expired"), HasSubstr("millrace connect meta")));
 }
 
 TEST_F(Notifications, AnAccountIsLostWhetherRefusedOrNoLongerShown) {
