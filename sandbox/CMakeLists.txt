@@ -2,9 +2,8 @@ millrace_library(sandbox PUBLIC base PRIVATE nlohmann_json::nlohmann_json)
 
 # sandbox_part(FOLDER ...) moves a folder into the library sandbox_FOLDER, which `millrace` and its demo do without.
 function(sandbox_part folder)
+  file(GLOB_RECURSE sources ${folder}/*.cpp)
   get_target_property(others sandbox SOURCES)
-  set(sources ${others})
-  list(FILTER sources INCLUDE REGEX "/sandbox/${folder}/")
   list(REMOVE_ITEM others ${sources})
   set_property(TARGET sandbox PROPERTY SOURCES ${others})
   add_library(sandbox_${folder} STATIC ${sources})

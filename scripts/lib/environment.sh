@@ -109,17 +109,23 @@ package_manager() {
   printf '%s\n' "$cache/micromamba-$micromamba_release/micromamba"
 }
 
-create_environment() {
-  local manager packages
+# install_packages FOLDER PACKAGE... makes an environment from conda-forge.
+install_packages() {
+  local manager
   manager=$(package_manager)
-  # Given the file itself, conda may add channels other than conda-forge. All three tools agree on a plain list.
-  mapfile -t packages < <(sed -n 's/^  - \([^ ]*\).*/\1/p' "$root/environment.yml")
-  say "installing the toolchain into $1 (once; this takes a few minutes)"
   # Package managers insist on writing to the home folder.
   [[ -w ${HOME:-} ]] || export HOME=$cache
   MAMBA_ROOT_PREFIX=$cache/mamba CONDA_PKGS_DIRS=$cache/mamba/pkgs \
-    "$manager" create --yes --quiet --override-channels --channel conda-forge --prefix "$1" "${packages[@]}" ||
-    fail "\`$manager\` could not install \`environment.yml\`" "check the network and free disk space, then try again"
+    "$manager" create --yes --quiet --override-channels --channel conda-forge --prefix "$@" ||
+    fail "\`$manager\` could not install the packages of \`$1\`" "check the network and free disk space, then try again"
+}
+
+create_environment() {
+  local packages
+  # Given the file itself, conda may add channels other than conda-forge. All three tools agree on a plain list.
+  mapfile -t packages < <(sed -n 's/^  - \([^ ]*\).*/\1/p' "$root/environment.yml")
+  say "installing the toolchain into $1 (once; this takes a few minutes)"
+  install_packages "$1" "${packages[@]}"
 }
 
 # Puts the toolchain of environment.yml on PATH and its folder in CONDA_PREFIX, installing it if need be.
