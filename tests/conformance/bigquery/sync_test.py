@@ -57,7 +57,7 @@ class SyncIntoEmulator(unittest.TestCase):
         return outputs
 
     def assert_same_rows_after(self, *arguments: str) -> None:
-        self.run_on_both(*arguments)
+        report = "\n".join(self.run_on_both(*arguments))
         with duckdb.connect(self.folder / "duckdb" / "warehouse.duckdb", read_only=True) as local:
             for table in MODES + VIEWS:
                 found = self.client.query(f"SELECT * EXCEPT ({PER_RUN_COLUMNS}) FROM ads.{table}").result()
@@ -69,7 +69,8 @@ class SyncIntoEmulator(unittest.TestCase):
                 self.assertTrue(
                     found_rows == expected_rows,
                     f"{table} after {arguments} has {found_rows.total()} rows, not {expected_rows.total()}; "
-                    f"missing: {(expected_rows - found_rows).most_common(1)}",
+                    f"missing: {(expected_rows - found_rows).most_common(1)}\n"
+                    f"instead: {(found_rows - expected_rows).most_common(1)}\n{report}",
                 )
 
     def test_every_mode_leaves_the_rows_that_duckdb_gets(self) -> None:
