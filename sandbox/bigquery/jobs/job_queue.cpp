@@ -9,6 +9,10 @@ namespace {
 
 constexpr std::size_t kMaxJobId = 1'024;
 
+const Job& stored(const Project& project, const std::string& id) {
+  return *project.state.jobs.at(id);
+}
+
 const Job& store(Project& project, Job job) {
   auto& slot = project.state.jobs[job.record.id];
   slot = std::make_shared<const Job>(std::move(job));
@@ -74,7 +78,7 @@ const Job& find_job(const Project& project, const std::string& id, const std::st
 }
 
 const Job& poll(Project& project, const Job& job) {
-  if (!job.work) return job;
+  if (!job.work) return stored(project, job.record.id);
   if (job.polls_left == 0) return finish(project, job);
   Job later = job;
   --later.polls_left;
@@ -82,14 +86,14 @@ const Job& poll(Project& project, const Job& job) {
 }
 
 const Job& cancel(Project& project, const Job& job) {
-  if (!job.work) return job;
+  if (!job.work) return stored(project, job.record.id);
   Job stopped = job;
   fail_with(stopped, {400, "stopped", "Job execution was cancelled: User requested cancellation"});
   return finish(project, std::move(stopped));
 }
 
 void release_held_jobs(Project& project) {
-  while (!project.state.held_jobs.empty()) finish(project, *project.state.jobs.at(project.state.held_jobs.front()));
+  while (!project.state.held_jobs.empty()) finish(project, stored(project, project.state.held_jobs.front()));
 }
 
 }  // namespace millrace::sandbox::bigquery

@@ -61,7 +61,7 @@ std::string by_partition(const Table& table, const std::string& aggregates, cons
 std::string size_of(const Field& field) {
   const auto column = duckdb_name(field.name);
   if (field.repeated() || field.type == "RECORD") return formatted("sum(strlen(CAST({} AS VARCHAR)))", column);
-  const auto fixed = formatted("count({}) * {}", column, find_type(field.type)->bytes);
+  auto fixed = formatted("count({}) * {}", column, find_type(field.type)->bytes);
   if (field.type != "STRING" && field.type != "BYTES") return fixed;
   return formatted("{} + sum({}({}))", fixed, field.type == "STRING" ? "strlen" : "octet_length", column);
 }
