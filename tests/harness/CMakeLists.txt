@@ -1,4 +1,4 @@
-millrace_library(test_harness PUBLIC app destinations sandbox test_support GTest::gmock)
+millrace_library(test_harness PUBLIC app destinations sandbox sandbox_bigquery test_support GTest::gmock)
 target_compile_options(test_harness PRIVATE -O0)
 
 # A change of the script or of PostgreSQL makes a new template.

@@ -1,3 +1,4 @@
+#include "harness/bigquery_warehouse.h"
 #include "harness/duckdb_warehouse.h"
 #include "harness/postgres_warehouse.h"
 
@@ -12,7 +13,8 @@ std::unique_ptr<TestWarehouse> make(Clock& clock) {
 }  // namespace
 
 std::vector<WarehouseKind> all_warehouses() {
-  return {{"duckdb", make<DuckDbWarehouse>}, {"postgres", make<PostgresWarehouse>}};
+  return {
+      {"duckdb", make<DuckDbWarehouse>}, {"bigquery", make_bigquery_warehouse}, {"postgres", make<PostgresWarehouse>}};
 }
 
 }  // namespace millrace::testing

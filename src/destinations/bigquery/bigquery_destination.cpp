@@ -68,7 +68,8 @@ DestinationType destination_type(const std::filesystem::path& /*workspace*/) {
                     .pattern = "[A-Za-z][A-Za-z0-9-]*"},
                    {.name = "key_file",
                     .description =
-                        "A service account's JSON key. If left out, application default credentials are used.", .names_host = true},
+                        "A service account's JSON key. If left out, application default credentials are used.",
+                    .names_host = true},
                    {.name = "base_url",
                     .type = SettingType::url,
                     .description = "Replaces the scheme and host of the API.",

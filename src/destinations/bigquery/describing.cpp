@@ -17,8 +17,8 @@ bool has_same_rows(Session& session, const std::string& name, const Table& table
   const Job job =
       session.jobs.run(session.jobs.query(row_counts_query(session.dataset.path_of(name), record.last_sync_id)));
   const ResultRow counts = rows_of(session, job).at(0);
-const auto count = [&](std::size_t column) { return parse_number<std::int64_t>(counts.at(column).value_or("")); };
-return count(0) == record.rows && count(1) >= record.last_rows_inserted;
+  const auto count = [&](std::size_t column) { return parse_number<std::int64_t>(counts.at(column).value_or("")); };
+  return count(0) == record.rows && count(1) >= record.last_rows_inserted;
 }
 
 StoredTable compare(Session& session, const std::string& name, const std::optional<Ledger::Reading>& reading) {

@@ -37,7 +37,7 @@ namespace {
 constexpr int kFormat = 1;
 constexpr std::size_t kLongestView = 256'000;
 constexpr unsigned long long kLargestPage = 256 << 20;
-// The first level whose window spans a page of 10,000 accounts, so that what a pending job repeats costs nothing.
+// Its window spans a whole page, so that what a pending job repeats costs nothing.
 constexpr int kCompressionLevel = 9;
 
 std::string compress(const std::string& text) {

@@ -84,7 +84,8 @@ std::string latest_rows_query(const std::string& table, const std::map<std::stri
 }
 
 std::string row_counts_query(const std::string& table, const std::string& sync_id) {
-  return formatted("SELECT COUNT(*), COUNT(IF(target.{} = {}, 1, NULL)) FROM {} AS target", kSyncIdColumn, literal(sync_id), table);
+  return formatted("SELECT COUNT(*), COUNT(IF(target.{} = {}, 1, NULL)) FROM {} AS target", kSyncIdColumn,
+                   literal(sync_id), table);
 }
 
 }  // namespace millrace::bigquery

@@ -1,0 +1,1 @@
+millrace_tests(bigquery_tests test_harness destinations sandbox_bigquery)
