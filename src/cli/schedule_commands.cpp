@@ -66,7 +66,9 @@ std::vector<std::string> cancel_by_name_or_id(app::Workspace& workspace, const s
 }
 
 Exit cancel(Session& session, const Arguments& typed) {
-  const auto ids = cancel_by_name_or_id(session.workspace(), typed.name);
+  // A run goes on while millrace.yaml is broken, so that must not keep anyone from stopping it.
+  const bool has_state = std::filesystem::exists(session.folder() / ".millrace");
+  const auto ids = cancel_by_name_or_id(has_state ? session.unchecked_workspace() : session.workspace(), typed.name);
   if (session.wants_json()) {
     print_json({{"cancelled", ids}});
     return Exit::success;

@@ -79,7 +79,10 @@ TEST_F(ScheduleCommands, CancelStopsASyncInAnotherProcess) {
   Process sync(scene, {"sync"});
   fetching.wait();
   const std::string id = json({"status"})[0]["running"]["id"];
+  const std::string definitions = scene.folder.read("millrace.yaml");
+  scene.folder.write("millrace.yaml", "transfers: [");
   EXPECT_EQ(json({"cancel", id.substr(0, 8)})["cancelled"][0], id);
+  scene.folder.write("millrace.yaml", definitions);
   EXPECT_EQ(sync.wait().status, 1);
   EXPECT_EQ(json({"runs", id})["status"], "cancelled");
   EXPECT_THAT(run({"cancel", "t"}).out, HasSubstr("Nothing to cancel"));

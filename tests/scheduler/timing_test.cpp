@@ -181,18 +181,21 @@ TEST_F(Timing, TrimmingTheStateChangesNothingOfWhatIsFetched) {
   EXPECT_EQ(loaded_spend(), true_spend({"1001"}, "2026-03-01"));
 }
 
-TEST_F(Timing, OnceStartedItTicksByItself) {
+TEST_F(Timing, OnceStartedItTicksByItselfEvenWhileAWebhookHangs) {
+  edit("transfers:", "notifications: {slow: {type: webhook, url: \"" + scene.meta.url() + "/hook\"}}\ntransfers:");
+  const auto silence = scene.meta.add_fault(sandbox::Latency{1h}, {.endpoint = meta::Endpoint::unknown});
+  scene.before_commit = break_warehouse;
   restart();
   scheduler->start();
-  const auto wait_for_runs = [&](std::size_t count) {
-    for (std::uint64_t seen = 0; events(Event::run_finished).size() < count;) {
-      seen = scheduler->wait_for_change(seen, 20ms, {});
-    }
+  const auto wait_until = [&](const auto& condition) {
+    for (std::uint64_t seen = 0; !condition();) seen = scheduler->wait_for_change(seen, 20ms, {});
   };
-  wait_for_runs(1);
+  wait_until([&] { return scene.meta.times_applied(silence) == 1; });
+  scene.before_commit = [] {};
   scene.clock.advance(3h);
-  wait_for_runs(2);
-  EXPECT_THAT(history(), ElementsAre("initial success", "scheduled success"));
+  wait_until([&] { return events(Event::run_finished).size() == 2; });
+  EXPECT_THAT(history(), ElementsAre("initial failed", "initial success"));
+  EXPECT_THAT(events(Event::trouble), IsEmpty()) << "the webhook is still being waited for";
 }
 
 }  // namespace
