@@ -1,5 +1,6 @@
 #include "app/views.h"
 
+#include "model/run_heading.h"
 #include "plan/schedule.h"
 
 namespace millrace::app {
@@ -103,22 +104,16 @@ Json view(Instant instant) {
 }
 
 Json view(const RunSummary& run) {
-  return {{"id", run.id},
-          {"transfer", run.transfer},
-          {"type", run.type},
-          {"status", run.status},
-          {"started_at", to_text(run.started_at)},
-          {"finished_at", text_or_null(run.finished_at)},
-          {"scheduled_for", text_or_null(run.scheduled_for)},
-          {"interrupted", run.interrupted},
-          {"rows_fetched", run.counts.rows_fetched},
-          {"rows_deleted", run.counts.rows_deleted},
-          {"rows_inserted", run.counts.rows_inserted},
-          {"api_calls", run.counts.api_calls},
-          {"bytes_billed", run.bytes_billed},
-          {"errors", run.errors},
-          {"warnings", run.warnings},
-          {"first_error", run.first_error ? Json(*run.first_error) : Json()}};
+  Json json = run_heading(run);
+  json.update({{"rows_fetched", run.counts.rows_fetched},
+               {"rows_deleted", run.counts.rows_deleted},
+               {"rows_inserted", run.counts.rows_inserted},
+               {"api_calls", run.counts.api_calls},
+               {"bytes_billed", run.bytes_billed},
+               {"errors", run.errors},
+               {"warnings", run.warnings},
+               {"first_error", run.first_error ? Json(*run.first_error) : Json()}});
+  return json;
 }
 
 Json view(const RunPage& page) {

@@ -1,5 +1,7 @@
 #include "model/json.h"
 
+#include "model/run_heading.h"
+
 namespace millrace {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, rows_fetched, rows_deleted, rows_inserted, api_calls)
@@ -66,14 +68,7 @@ TableResult table_from_json(const Json& json) {
 }  // namespace
 
 void to_json(Json& json, const Run& run) {
-  json = {{"id", run.id},
-          {"transfer", run.transfer},
-          {"type", run.type},
-          {"status", run.status},
-          {"started_at", to_text(run.started_at)},
-          {"finished_at", text_or_null(run.finished_at)},
-          {"scheduled_for", text_or_null(run.scheduled_for)},
-          {"interrupted", run.interrupted}};
+  json = run_heading(run);
   json.update(run.totals());
   json["bytes_billed"] = run.bytes_billed;
   json["diagnostics"] = run.diagnostics;

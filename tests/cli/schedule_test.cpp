@@ -1,8 +1,10 @@
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "harness/matchers.h"
 #include "model/json.h"
+#include "model/run_history.h"
 #include "process.h"
 
 namespace millrace::testing {
@@ -87,6 +89,34 @@ TEST_F(ScheduleCommands, CancelStopsASyncInAnotherProcess) {
   EXPECT_EQ(json({"runs", id})["status"], "cancelled");
   EXPECT_THAT(run({"cancel", "t"}).out, HasSubstr("Nothing to cancel"));
 }
+
+class EndedServer : public ScheduleCommands, public ::testing::WithParamInterface<int> {};
+
+TEST_P(EndedServer, IsCarriedOnFromAtTheNextStart) {
+  scene.define(ads_table(), "schedule: manual");
+  const auto fetching = hold_rows();
+  Process first(scene, {"serve", "--port", "0"});
+  fetching.wait();
+  kill(first.id(), GetParam());
+  EXPECT_EQ(first.wait().status, GetParam() == SIGTERM ? 0 : -SIGKILL);
+
+  scene.meta.clear_faults();
+  Process second(scene, {"serve", "--port", "0"});
+  const auto workspace = scene.open();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!workspace->state().history().recent({"t"})[0].last_success && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  kill(second.id(), SIGTERM);
+  EXPECT_EQ(second.wait().status, 0);
+  const Json runs = json({"runs"});
+  ASSERT_EQ(runs.size(), 2U);
+  EXPECT_EQ(runs[0]["status"], "success");
+  EXPECT_EQ(runs[1]["interrupted"], true);
+  EXPECT_EQ(scene.value(kCount), "10");
+}
+
+INSTANTIATE_TEST_SUITE_P(BySignal, EndedServer, ::testing::Values(SIGTERM, SIGKILL));
 
 }  // namespace
 }  // namespace millrace::testing
