@@ -1,0 +1,2 @@
+add_executable(bench_bigquery main.cpp)
+target_link_libraries(bench_bigquery PRIVATE test_harness)
