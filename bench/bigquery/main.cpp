@@ -10,7 +10,8 @@ namespace millrace::testing {
 namespace {
 
 constexpr auto kTable =
-    "ads: {dimensions: [date, account_id, account_currency, campaign_id, campaign_name, adset_id, adset_name, ad_id, ad_name], history: 365 days, "
+    "ads: {dimensions: [date, account_id, account_currency, campaign_id, campaign_name, adset_id, adset_name, ad_id, "
+    "ad_name], history: 365 days, "
     "metrics: [spend, impressions, clicks, reach, actions.purchase, action_values.purchase]}";
 
 std::string megabytes(std::int64_t bytes) {
@@ -35,7 +36,8 @@ void measure(Scene& scene, sandbox::BigQuerySandbox& server, const std::string& 
 }
 
 void measure_every_mode() {
-  std::cout << "| Run | Rows | Jobs | Uploaded | Partitions touched | Billed |\n| --- | --- | --- | --- | --- | --- |\n";
+  std::cout
+      << "| Run | Rows | Jobs | Uploaded | Partitions touched | Billed |\n| --- | --- | --- | --- | --- | --- |\n";
   for (const std::string mode : keywords(Mode{})) {
     Scene scene(14, 200);
     scene.warehouse = std::make_unique<BigQueryWarehouse>(scene.clock);
