@@ -85,6 +85,19 @@ TEST_F(Sql, AnEndlessQueryIsStoppedAndFreesTheFileForTheWriter) {
   EXPECT_EQ(admin.run()["status"], "success");
 }
 
+TEST(SqlAfterALoad, ThatSpilledToDiskDoesNotEndTheProcess) {
+  Scene scene;
+  scene.define(ads_table());
+  const auto workspace = scene.open();
+  Destination& destination = workspace->destination("default");
+  {
+    const auto writer = destination.open(Access::write, {});
+    sorted_rows(*writer, "SET memory_limit = '20MB'; CREATE TEMP TABLE large AS FROM range(4000000)");
+    ASSERT_TRUE(std::filesystem::exists(scene.folder.path() / "warehouse.duckdb.tmp"));
+  }
+  EXPECT_EQ(sorted_rows(*destination.open(Access::read, {}), "SELECT 1"), Rows{"1"});
+}
+
 TEST(QueryTurns, TheWarehouseRestsBetweenQueries) {
   api::QueryTurns turns;
   auto first = turns.wait("a", {});

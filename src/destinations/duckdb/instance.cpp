@@ -87,6 +87,8 @@ std::unique_ptr<Driver> Instances::take() {
 }
 
 void Instances::give_back(std::unique_ptr<Driver> driver) {
+  // One that has spilled removes its folder as it ends. Were it confined by then, that would abort the process.
+  if (std::error_code unreadable; fs::exists(spill_folder_, unreadable)) return;
   const std::scoped_lock lock(mutex_);
   idle_ = std::move(driver);
 }
