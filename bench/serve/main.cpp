@@ -20,6 +20,12 @@ constexpr double kTargetMilliseconds = 50;
 constexpr double kTargetMegabytes = 100;
 constexpr std::size_t kFewestSamples = 300;
 
+// In megabytes.
+struct Memory {
+  double resident;
+  double own;  // Without the code of the program and its libraries, which is the kernel's cache of their files.
+};
+
 // The real program in the scene's workspace, and a client of it.
 class Server {
  public:
@@ -34,7 +40,11 @@ class Server {
   Server& operator=(const Server&) = delete;
   ~Server() {
     ::kill(process_.id(), SIGTERM);
-    process_.wait();
+    const testing::Outcome outcome = process_.wait();
+    if (outcome.status == 0) return;
+    const std::string& log = outcome.err;
+    std::cerr << formatted("The server ended with {}:\n{}", outcome.status,
+                           log.substr(log.size() - std::min(log.size(), 1000UZ)));
   }
 
   // With a body it is a POST.
@@ -48,17 +58,21 @@ class Server {
     return response_.body;
   }
 
-  // Resident, once it has had a moment to fall idle.
-  [[nodiscard]] double idle_megabytes() const {
+  // Once it has had a moment to fall idle.
+  [[nodiscard]] Memory idle_memory() const {
     std::this_thread::sleep_for(3s);
+    return {megabytes("VmRSS:"), megabytes("RssAnon:")};
+  }
+
+ private:
+  [[nodiscard]] double megabytes(std::string_view key) const {
     std::ifstream status(formatted("/proc/{}/status", process_.id()));
     for (std::string line; std::getline(status, line);) {
-      if (line.starts_with("VmRSS:")) return std::stod(line.substr(line.find(':') + 1)) * 1024 / 1e6;
+      if (line.starts_with(key)) return std::stod(line.substr(key.size())) * 1024 / 1e6;
     }
     throw std::runtime_error("the server has gone");
   }
 
- private:
   testing::Process process_;
   std::string url_;
   std::string token_;
@@ -117,22 +131,22 @@ bool measure() {
                          count_of(kTransfers, "transfer"));
   fill_workspace(scene);
   Server server(scene);
-  std::vector<std::pair<std::string, double>> memory{{"After starting", server.idle_megabytes()}};
+  std::vector<std::pair<std::string, Memory>> memory{{"After starting", server.idle_memory()}};
   bool is_met = report_times(server);
-  memory.emplace_back("After the backfills", server.idle_megabytes());
+  memory.emplace_back("After the backfills", server.idle_memory());
 
   const std::string secret = app::Passes(scene.folder.path() / ".millrace", scene.clock).reset_password();
   server.call("/api/v1/setup", dump({{"secret", secret}, {"password", secret}}));
   server.call("/api/v1/session", dump({{"password", secret}}));
-  memory.emplace_back("After a login", server.idle_megabytes());
+  memory.emplace_back("After a login", server.idle_memory());
   server.call("/api/v1/query", R"({"sql": "SELECT ad_id, sum(spend) FROM t0_ads GROUP BY 1"})");
   server.call("/api/v1/definitions");
-  memory.emplace_back("After a query and a reading of the definitions", server.idle_megabytes());
+  memory.emplace_back("After a query and a reading of the definitions", server.idle_memory());
 
-  std::cout << "\n| Idle | Resident, MB |\n| --- | --- |\n";
+  std::cout << "\n| Idle | Resident, MB | Of which not code, MB |\n| --- | --- | --- |\n";
   for (const auto& [when, megabytes] : memory) {
-    std::cout << formatted("| {} | {:.0f} |\n", when, megabytes);
-    is_met = is_met && megabytes < kTargetMegabytes;
+    std::cout << formatted("| {} | {:.0f} | {:.0f} |\n", when, megabytes.resident, megabytes.own);
+    is_met = is_met && megabytes.resident < kTargetMegabytes;
   }
   std::cout << formatted("\nTargets of {} ms and {} MB: {}.\n", kTargetMilliseconds, kTargetMegabytes,
                          is_met ? "met" : "MISSED");

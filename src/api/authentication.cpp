@@ -30,9 +30,7 @@ void set_cookie(Reply& reply, Pass::Kind kind, std::string_view secret, std::chr
 }
 
 [[noreturn]] void refuse_stranger(const std::string& cause, const std::string& fix) {
-  Refusal refusal(Reason::unauthenticated, cause, fix);
-  refusal.headers.emplace("WWW-Authenticate", "Bearer");
-  throw refusal;
+  throw Refusal(Reason::unauthenticated, cause, fix, {}, {{"WWW-Authenticate", "Bearer"}});
 }
 
 }  // namespace

@@ -32,10 +32,9 @@ void LoginLimit::spend(const Guesser& guesser) {
       std::max(kOwn.wait(own, now), guesser.is_known ? Duration() : kCommon.wait(common_whole_at_, now));
   if (wait > Duration()) {
     const auto count = std::chrono::ceil<seconds>(wait).count();
-    Refusal refusal(Reason::too_many_attempts, "there were too many wrong passwords",
-                    formatted("try again in {}, or run `millrace reset-password`", count_of(count, "second")));
-    refusal.headers.emplace("Retry-After", std::to_string(count));
-    throw refusal;
+    throw Refusal(Reason::too_many_attempts, "there were too many wrong passwords",
+                  formatted("try again in {}, or run `millrace reset-password`", count_of(count, "second")), {},
+                  {{"Retry-After", std::to_string(count)}});
   }
   kOwn.spend(own, now);
   if (!guesser.is_known) kCommon.spend(common_whole_at_, now);

@@ -14,9 +14,8 @@ constexpr Duration kLongestRest = std::chrono::milliseconds(300);
 std::shared_ptr<void> Places::take() {
   if (free_-- > 0) return {nullptr, [this](void*) { ++free_; }};
   ++free_;
-  Refusal refusal(Reason::busy, formatted("too many {} are open", what_), "try again when one has ended");
-  refusal.headers.emplace("Retry-After", "5");
-  throw refusal;
+  throw Refusal(Reason::busy, formatted("too many {} are open", what_), "try again when one has ended", {},
+                {{"Retry-After", "5"}});
 }
 
 Deadline::Deadline(Duration limit, const std::stop_token& sooner)

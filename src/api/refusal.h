@@ -48,8 +48,11 @@ int status_of(Reason reason);
 // An Error that knows how it is answered.
 class Refusal : public Error {
  public:
-  Refusal(Reason why, const std::string& cause, std::string fix)
-      : Error(ErrorKind::definition, cause, std::move(fix)), reason(why) {}
+  Refusal(Reason why, const std::string& cause, std::string fix, Diagnostics details = {}, Fields more_headers = {})
+      : Error(ErrorKind::definition, cause, std::move(fix)),
+        reason(why),
+        diagnostics(std::move(details)),
+        headers(std::move(more_headers)) {}
 
   Reason reason;
   Diagnostics diagnostics;  // Mistakes in the definitions, or losses to confirm.

@@ -94,9 +94,8 @@ class Passage {
       allowed.push_back(route.method);
     }
     if (allowed.empty()) throw Refusal(Reason::not_found, "there is nothing here", "see /api/v1/openapi.json");
-    Refusal refusal(Reason::wrong_method, "this address does not take that method", "use " + join(allowed, " or "));
-    refusal.headers.emplace("Allow", join(allowed, ", "));
-    throw refusal;
+    throw Refusal(Reason::wrong_method, "this address does not take that method", "use " + join(allowed, " or "), {},
+                  {{"Allow", join(allowed, ", ")}});
   }
 
   [[nodiscard]] Reply refuse(const Refusal& refusal) const {

@@ -1,8 +1,11 @@
 #include "api/server.h"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
 
 #include <fstream>
+#include <future>
 
 #include "api/guards.h"
 #include "api/http/listener.h"
@@ -42,6 +45,28 @@ app::Services announcing_to(Log& log, app::Services services) {
   return services;
 }
 
+// On Linux a priority belongs to a thread and to those that it starts, so this lets requests go before runs.
+void start_in_the_background(app::Scheduler& scheduler) {
+  constexpr int kNiceness = 5;
+  std::async(std::launch::async, [&] {
+    std::ignore = ::nice(kNiceness);
+    scheduler.start();
+  }).get();
+}
+
+// Gives freed memory back to the system once requests have stopped coming.
+void trim_when_quiet(std::atomic<bool>& was_asked, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  bool is_due = true;
+  while (!never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+    const bool is_quiet = !was_asked.exchange(false);
+    if (is_quiet && is_due) malloc_trim(0);
+    is_due = !is_quiet;
+  }
+}
+
 }  // namespace
 
 struct Server::Parts {
@@ -61,6 +86,8 @@ struct Server::Parts {
   std::stop_source stopping;
   Shared shared;
   std::string setup_link;
+  std::atomic<bool> was_asked = false;
+  std::jthread trimmer{[this](const std::stop_token& stop) { trim_when_quiet(was_asked, stop); }};
   Listener listener;  // Last, so that the requests have ended before anything that they use.
 };
 
@@ -72,8 +99,12 @@ Server::Server(const std::filesystem::path& folder, const app::Services& service
   if (!parts_->passes.has_password()) parts_->setup_link = reset_password(*workspace);
   parts_->log.write(Severity::note, "started", {{"url", url()}});
   for (const auto& problem : workspace->definitions().server.unusable) parts_->log.write("trouble", problem);
-  parts_->scheduler.start();
-  parts_->listener.start([&shared = parts_->shared](const Request& request) { return answer(shared, request); });
+  start_in_the_background(parts_->scheduler);
+  parts_->listener.start([&parts = *parts_](const Request& request) {
+    Reply reply = answer(parts.shared, request);
+    parts.was_asked = true;
+    return reply;
+  });
 }
 
 Server::~Server() {

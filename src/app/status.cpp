@@ -36,10 +36,18 @@ std::vector<TransferSummary> summaries_of(engine::Environment& environment,
   for (const auto* transfer : transfers) names.push_back(transfer->name);
   auto recent = environment.state().history().recent(names);
   const Instant now = environment.clock().now();
+  ScheduleStore& schedules = environment.state().schedules();
+  // One query for a list, rather than one for each transfer.
+  std::map<std::string, Standing> standings;
+  for (const Standing& standing :
+       names.size() == 1 ? std::vector{schedules.standing(names.front())} : schedules.standings()) {
+    standings[standing.transfer] = standing;
+  }
   std::vector<TransferSummary> summaries;
+  summaries.reserve(transfers.size());
   for (auto&& [transfer, runs] : std::views::zip(transfers, recent)) {
     const auto* destination = find_named(environment.definitions().destinations, transfer->destination);
-    Standing standing = environment.state().schedules().standing(transfer->name);
+    Standing& standing = standings.try_emplace(transfer->name, transfer->name).first->second;
     plan::follow_schedule(standing, transfer->schedule, *destination->timezone, now, runs);
     const bool runs_next = standing.next_due && !standing.pause;
     summaries.push_back({transfer, destination, standing.pause,

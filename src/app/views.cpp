@@ -6,6 +6,16 @@
 namespace millrace::app {
 namespace {
 
+// For the items of long lists. Json's own constructor makes an array of each member first, and copies those before it
+// whenever the object grows.
+template <std::size_t size>
+Json with_members(Json json, std::pair<const char*, Json> (&&members)[size]) {
+  auto& object = json.get_ref<Json::object_t&>();
+  object.reserve(object.size() + size);
+  for (auto& [key, value] : members) object.emplace_back(key, std::move(value));
+  return json;
+}
+
 Json pause_view(const Pause& pause) {
   return {{"since", to_text(pause.since)},
           {"automatic", pause.is_automatic()},
@@ -104,16 +114,14 @@ Json view(Instant instant) {
 }
 
 Json view(const RunSummary& run) {
-  Json json = run_heading(run);
-  json.update({{"rows_fetched", run.counts.rows_fetched},
-               {"rows_deleted", run.counts.rows_deleted},
-               {"rows_inserted", run.counts.rows_inserted},
-               {"api_calls", run.counts.api_calls},
-               {"bytes_billed", run.bytes_billed},
-               {"errors", run.errors},
-               {"warnings", run.warnings},
-               {"first_error", run.first_error ? Json(*run.first_error) : Json()}});
-  return json;
+  return with_members(run_heading(run), {{"rows_fetched", run.counts.rows_fetched},
+                                         {"rows_deleted", run.counts.rows_deleted},
+                                         {"rows_inserted", run.counts.rows_inserted},
+                                         {"api_calls", run.counts.api_calls},
+                                         {"bytes_billed", run.bytes_billed},
+                                         {"errors", run.errors},
+                                         {"warnings", run.warnings},
+                                         {"first_error", run.first_error ? Json(*run.first_error) : Json()}});
 }
 
 Json view(const RunPage& page) {
@@ -136,15 +144,15 @@ Json view(const RunProgress& progress) {
 
 Json view(const TransferSummary& summary) {
   const auto view_or_null = [](const std::optional<RunSummary>& run) { return run ? view(*run) : Json(); };
-  return {{"transfer", summary.transfer->name},
-          {"schedule", plan::describe(summary.transfer->schedule)},
-          {"timezone", summary.destination->timezone->name()},
-          {"paused", summary.pause ? pause_view(*summary.pause) : Json()},
-          {"next_run", text_or_null(summary.next_run)},
-          {"queued", summary.runs.queued},
-          {"running", view_or_null(summary.runs.running)},
-          {"last_run", view_or_null(summary.runs.last_ended)},
-          {"last_success", view_or_null(summary.runs.last_success)}};
+  return with_members(Json::object(), {{"transfer", summary.transfer->name},
+                                       {"schedule", plan::describe(summary.transfer->schedule)},
+                                       {"timezone", summary.destination->timezone->name()},
+                                       {"paused", summary.pause ? pause_view(*summary.pause) : Json()},
+                                       {"next_run", text_or_null(summary.next_run)},
+                                       {"queued", summary.runs.queued},
+                                       {"running", view_or_null(summary.runs.running)},
+                                       {"last_run", view_or_null(summary.runs.last_ended)},
+                                       {"last_success", view_or_null(summary.runs.last_success)}});
 }
 
 Json view(const TransferStatus& status) {

@@ -1,5 +1,7 @@
 #include "cli/serving.h"
 
+#include <malloc.h>
+
 #include <latch>
 
 #include "app/new_workspace.h"
@@ -41,6 +43,8 @@ void print_start(const Session& session, const api::Server& server) {
 }  // namespace
 
 Exit serve(Session& session, const api::Address& address) {
+  // Trimming never reaches the end of a further arena, so each thread would keep what its largest request needed.
+  mallopt(M_ARENA_MAX, 1);
   const auto stop = stop_on_interrupt();
   app::write_blank_if_new(session.folder());
   const api::Server server(session.folder(), app::real_services(session.folder(), session.clock(), {}), address,

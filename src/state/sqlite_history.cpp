@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <limits>
+#include <map>
 
 #include "base/file.h"
 #include "base/format.h"
@@ -136,13 +137,23 @@ std::optional<RunSummary> SqliteHistory::find(const std::string& id) {
 
 std::vector<RecentRuns> SqliteHistory::recent(const std::vector<std::string>& transfers) {
   bury_the_dead();
+  // Before the ended runs, so that one that ends meanwhile is not missed.
+  std::map<std::string, RecentRuns> active;
+  files_.reader().query(
+      formatted("SELECT {} FROM runs WHERE status IN ('queued', 'running') AND ?1 IN ('', transfer) ORDER BY sequence",
+                kSummary),
+      {transfers.size() == 1 ? transfers.front() : ""}, [&](const Row& row) {
+        const RunSummary run = summary_at(row);
+        if (run.is_queued()) {
+          active[run.transfer].queued.push_back(run.id);
+        } else {
+          active[run.transfer].running = run;
+        }
+      });
   std::vector<RecentRuns> found;
+  found.reserve(transfers.size());
   for (const std::string& transfer : transfers) {
-    RecentRuns& runs = found.emplace_back();
-    // In the order of a run's life, so that one that moves on meanwhile is not missed.
-    files_.reader().query("SELECT id FROM runs WHERE transfer = ?1 AND status = 'queued' ORDER BY sequence", {transfer},
-                          [&](const Row& row) { runs.queued.push_back(row.text(0)); });
-    runs.running = first_summary("transfer = ?1 AND status = 'running'", transfer);
+    RecentRuns& runs = found.emplace_back(active[transfer]);
     runs.last_ended = first_summary(kLastEnded, transfer);
     const bool is_same = !runs.last_ended || runs.last_ended->status == RunStatus::success;
     runs.last_success = is_same ? runs.last_ended : first_summary(kLastSuccess, transfer);

@@ -48,9 +48,7 @@ std::string expected_revision(const Request& request) {
 WrittenDefinitions read_entries(Call& call) {
   WrittenDefinitions written = app::read_written_definitions(call.workspace);
   if (!written.entries.empty() || !has_errors(written.diagnostics)) return written;
-  Refusal refusal(Reason::conflict, "millrace.yaml cannot be read", "mend it in an editor");
-  refusal.diagnostics = written.diagnostics;
-  throw refusal;
+  throw Refusal(Reason::conflict, "millrace.yaml cannot be read", "mend it in an editor", written.diagnostics);
 }
 
 void require_accepted(const EditResult& result) {
@@ -59,9 +57,8 @@ void require_accepted(const EditResult& result) {
     throw Refusal(Reason::stale, "millrace.yaml has changed since it was read", "read it again, and redo the edit");
   }
   if (result.outcome != Outcome::refused) return;
-  Refusal refusal(Reason::invalid, "the edit was refused, and nothing was changed", "see the diagnostics");
-  refusal.diagnostics = result.diagnostics;
-  throw refusal;
+  throw Refusal(Reason::invalid, "the edit was refused, and nothing was changed", "see the diagnostics",
+                result.diagnostics);
 }
 
 Reply carry_out(Call& call, Edit edit) {

@@ -25,17 +25,18 @@ engine::RunPlan plan_of(Call& call, const TransferDefinition& transfer, const Na
 
 // A plan with an error does not know all that would be lost, so that needs confirming too.
 void require_no_loss(const engine::RunPlan& plan, bool removes) {
-  Refusal refusal(Reason::unconfirmed, "this resync may delete rows that it does not put back",
-                  "read the diagnostics, and send it again with `\"confirm\": true`");
+  Diagnostics at_stake;
   for (const auto& table : plan.tables) {
     for (const auto& loss : table.losses) {
-      refusal.diagnostics.push_back({Severity::warning, formatted("{}: {}", table.table->key, loss)});
+      at_stake.push_back({Severity::warning, formatted("{}: {}", table.table->key, loss)});
     }
   }
   for (const Diagnostic& diagnostic : all_diagnostics(engine::expected_run({}, plan))) {
-    if (diagnostic.severity == Severity::error) add_once(refusal.diagnostics, diagnostic);
+    if (diagnostic.severity == Severity::error) add_once(at_stake, diagnostic);
   }
-  if (removes || !refusal.diagnostics.empty()) throw refusal;
+  if (!removes && at_stake.empty()) return;
+  throw Refusal(Reason::unconfirmed, "this resync may delete rows that it does not put back",
+                "read the diagnostics, and send it again with `\"confirm\": true`", at_stake);
 }
 
 Reply enqueue(Call& call, const TransferDefinition& transfer, const Names& tables, const Intent& intent) {
