@@ -67,7 +67,8 @@ Exit preview(Session& session, const std::string& transfer, const std::string& t
 
 Exit query(Session& session, const std::string& sql, const std::string& destination, Format format) {
   if (trim(sql).empty())
-    throw Error(ErrorKind::definition, "the query is empty", "try `millrace query \"SHOW TABLES\"`");
+    throw Error(ErrorKind::definition, "the query is empty",
+                "give one SELECT statement; `millrace status` lists the tables");
   app::Workspace& workspace = session.workspace();
   const auto printer = make_printer(session.wants_json() ? Format::json : format, std::cout);
   const std::string& name = app::select_destination(workspace.definitions(), destination).name;

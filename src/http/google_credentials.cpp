@@ -13,13 +13,15 @@ constexpr auto kMargin = std::chrono::minutes(4);
 
 class GoogleCredentials final : public CredentialSource {
  public:
-  GoogleCredentials(GoogleIdentity identity, std::string scope, SourceContext context)
-      : identity_(std::move(identity)), scope_(std::move(scope)), context_(std::move(context)) {}
+  GoogleCredentials(std::function<GoogleIdentity()> find_identity, std::string scope, SourceContext context)
+      : find_identity_(std::move(find_identity)), scope_(std::move(scope)), context_(std::move(context)) {}
 
   Credentials current(const std::stop_token& stop) override {
     const std::scoped_lock lock(mutex_);
     if (tokens_.access_token.empty() || (tokens_.expires_at && context_.clock.now() + kMargin >= *tokens_.expires_at)) {
+      identity_ = find_identity_();  // A server outlives the keys that it started with.
       tokens_ = identity_.kind == GoogleIdentity::Kind::machine ? ask_the_machine(stop) : ask(grant(), stop);
+      has_had_token_ = true;
     }
     Credentials credentials{.headers = {{"Authorization", "Bearer " + tokens_.access_token}},
                             .secrets = {tokens_.access_token}};
@@ -63,25 +65,27 @@ class GoogleCredentials final : public CredentialSource {
       return ask({.request = {.url = identity_.token_url, .headers = {{"Metadata-Flavor", "Google"}}}}, stop);
     } catch (const Error& error) {
       // A server that has answered before is there, so this is an outage.
-      if (error.kind() == ErrorKind::cancelled || !tokens_.access_token.empty()) throw;
+      if (error.kind() == ErrorKind::cancelled || has_had_token_) throw;
       throw Error(ErrorKind::auth,
                   formatted("there is no Google key, and no metadata server gave a token: {}", error.what()),
                   "set `key_file`, or run `gcloud auth application-default login`");
     }
   }
 
-  GoogleIdentity identity_;
+  std::function<GoogleIdentity()> find_identity_;
   std::string scope_;
   SourceContext context_;
   std::mutex mutex_;
+  GoogleIdentity identity_;
   Tokens tokens_;
+  bool has_had_token_ = false;
 };
 
 }  // namespace
 
-std::shared_ptr<CredentialSource> google_credentials(GoogleIdentity identity, std::string scope,
+std::shared_ptr<CredentialSource> google_credentials(std::function<GoogleIdentity()> find_identity, std::string scope,
                                                      SourceContext context) {
-  return std::make_shared<GoogleCredentials>(std::move(identity), std::move(scope), std::move(context));
+  return std::make_shared<GoogleCredentials>(std::move(find_identity), std::move(scope), std::move(context));
 }
 
 }  // namespace millrace::http

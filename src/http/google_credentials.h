@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -10,6 +11,8 @@
 namespace millrace::http {
 
 // Access tokens for the scope, fetched when first needed and kept in memory until shortly before they expire.
-std::shared_ptr<CredentialSource> google_credentials(GoogleIdentity identity, std::string scope, SourceContext context);
+// The identity is looked up anew for each.
+std::shared_ptr<CredentialSource> google_credentials(std::function<GoogleIdentity()> find_identity, std::string scope,
+                                                     SourceContext context);
 
 }  // namespace millrace::http

@@ -82,6 +82,46 @@ TEST(BigQueryJobs, RowsThatArriveDuringAFullRefreshAreNotOverwritten) {
   EXPECT_THAT(scene.rows(kCountByAccount), ElementsAre("1001 20", "1002 20", "other 1"));
 }
 
+TEST(BigQueryJobs, EveryModeLoadsATableThatRequiresAPartitionFilter) {
+  for (const std::string name : {"incremental", "full_refresh", "full_append", "daily_snapshot"}) {
+    BigQueryScene scene;
+    scene.define_transfers(ads_table("100 days"),
+                           {{"t", "accounts: [1001], " + mode(name)}, {"u", "accounts: [1002], " + mode(name)}});
+    scene.sync();
+    scene.server().patch_table(BigQueryWarehouse::kDataset, "ads", R"({"requirePartitionFilter": true})");
+    EXPECT_THROW(scene.value(kCount), Error);
+    EXPECT_THAT(scene.sync("u"), AllOf(succeeded(), Not(says("outside Millrace")))) << name;
+    EXPECT_THAT(scene.sync(), succeeded()) << name;
+  }
+}
+
+TEST(BigQueryJobs, TheTextOfTheLatestViewChangesWithTheColumns) {
+  BigQueryScene scene;
+  const auto view_with = [&](const std::string& metrics) {
+    scene.define(ads_table("3 days", metrics), mode("full_append"));
+    scene.sync_next_day();
+    return Resource::parse(scene.server().table_json(BigQueryWarehouse::kDataset, "ads_latest"))["view"]["query"];
+  };
+  const Resource first = view_with("metrics: [spend]");
+  EXPECT_EQ(view_with("metrics: [spend]"), first);
+  EXPECT_NE(view_with("metrics: [spend, clicks]"), first);
+}
+
+TEST(BigQueryJobs, AColumnThatAnotherWriterAddsDuringAnUploadKeepsItsField) {
+  BigQueryScene scene;
+  scene.define_transfers(ads_table("3 days", "metrics: [spend]"), {{"t", "accounts: [1001]"}});
+  scene.sync();
+  const auto other = scene.warehouse->destination().open(Access::write, {});
+  scene.server().on_request([&, done = false](const bq::Request& request) mutable {
+    if (request.endpoint != bq::Endpoint::start_upload || std::exchange(done, true)) return;
+    Migration migration{.from = StoredTable::Status::intact, .columns = other->describe("ads").columns};
+    migration.columns.push_back({"clicks", FieldType::int64, "clicks"});
+    other->migrate("ads", migration);
+  });
+  ASSERT_THAT(scene.sync_next_day(), succeeded());
+  EXPECT_EQ(other->describe("ads").columns.back().field, "clicks");
+}
+
 TEST(BigQueryJobs, PlanningRunsNoJobAndCreatesNothing) {
   BigQueryScene scene;
   scene.define(ads_table());

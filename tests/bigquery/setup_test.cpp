@@ -95,10 +95,30 @@ TEST_F(BigQuerySetup, ATokenIsKeptUntilItNearlyExpiresOrIsRefused) {
   EXPECT_EQ(tokens_after_a_query(), 3U);
 }
 
+TEST_F(BigQuerySetup, AKeyThatIsReplacedInItsFileIsTakenUp) {
+  warehouse->rows("SELECT 1");
+  warehouse->folder.write("key.json", google().service_account_key());
+  google().revoke_access_tokens();
+  warehouse->rows("SELECT 1");
+  EXPECT_THAT(last_grant(), HasSubstr("jwt-bearer"));
+}
+
+TEST_F(BigQuerySetup, NamesRolesThatAreNotBigQuerysOwn) {
+  const auto after = [&](const std::string& message) {
+    warehouse->server.add_fault(bq::ApiError{403, "accessDenied", message}, at(bq::Endpoint::insert_job));
+    return try_out();
+  };
+  EXPECT_THAT(after("Grant the caller a role with the serviceusage.services.use permission"),
+              HasSubstr("set-quota-project"));
+  EXPECT_THAT(after("User has no permission to get data protected by policy tag"), HasSubstr("FineGrainedReader"));
+}
+
 TEST_F(BigQuerySetup, CreatesTheDatasetInItsLocationAndLeavesNoTable) {
   EXPECT_EQ(try_out({{"dataset", {"fresh"}}, {"location", {"europe-west1"}}}), "works");
   EXPECT_EQ(Json::parse(warehouse->server.dataset_json("fresh"))["location"], "europe-west1");
   EXPECT_THAT(warehouse->server.tables("fresh"), IsEmpty());
+  EXPECT_TRUE(std::filesystem::is_empty(home.path()));
+  EXPECT_THAT(try_out({{"dataset", {"lost"}}, {"location", {"europe"}}}), HasSubstr("set `location` to"));
   EXPECT_THAT(try_out({{"project", {"no-such-project"}}}), HasSubstr("has no project `no-such-project`"));
 }
 
@@ -129,6 +149,36 @@ TEST(BigQueryDataset, EveryRunWarnsIfItWouldExpireOurTables) {
   std::string yaml = scene.folder.read("millrace.yaml");
   scene.folder.write("millrace.yaml", yaml.replace(yaml.find("marketing"), 9, "fleeting"));
   EXPECT_THAT(scene.sync(), AllOf(succeeded(), says("dataset `fleeting` deletes each new table after 60 days")));
+}
+
+TEST(BigQueryDataset, ItsDefaultExpiryDoesNotTakeTheLedgerFromATableThatStays) {
+  BigQueryScene scene;
+  scene.server().create_dataset(
+      "fleeting", "EU", R"({"defaultTableExpirationMs": "86400000", "defaultPartitionExpirationMs": "8640000000"})");
+  scene.define(ads_table(), mode("full_append"));
+  std::string yaml = scene.folder.read("millrace.yaml");
+  scene.folder.write("millrace.yaml", yaml.replace(yaml.find("marketing"), 9, "fleeting"));
+  scene.sync();
+  scene.pass_days(2);
+  EXPECT_THAT(scene.server().tables("fleeting"), ElementsAre("_millrace_ledger_ads", "ads", "ads_latest"));
+  EXPECT_THAT(scene.sync(), succeeded());
+}
+
+TEST(BigQueryDataset, EveryRunWarnsOfATableThatIsSetToExpire) {
+  BigQueryScene scene;
+  scene.define(ads_table());
+  scene.sync();
+  for (const char* patch : {R"({"expirationTime": "4102444800000"})",
+                            R"({"expirationTime": null, "timePartitioning": {"expirationMs": "8640000000"}})"}) {
+    scene.server().patch_table(BigQueryWarehouse::kDataset, "ads", patch);
+    EXPECT_THAT(scene.sync(), AllOf(succeeded(), says("`ads` or its older days are set to expire")));
+  }
+}
+
+TEST(BigQueryDataset, AProjectWithNoBillingAccountStillTakesLoads) {
+  BigQueryScene scene(2, 2, {.has_billing = false});
+  scene.define(ads_table(), mode("full_append"));
+  EXPECT_THAT(scene.sync(), AllOf(succeeded(), says("deletes each new table after 60 days")));
 }
 
 TEST(BigQueryDataset, ChangesThatItCannotMakeAreRefusedWithAFix) {

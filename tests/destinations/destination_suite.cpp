@@ -168,6 +168,52 @@ TEST_P(DestinationSuite, TheLatestViewShowsEachAccountsNewestSnapshotEvenIfEmpty
   EXPECT_EQ(ads.rows().size(), 4U);
 }
 
+TEST_P(DestinationSuite, TheLatestViewGoesByTheOrderOfCommitsWhateverTheClockSaid) {
+  Ads ads{warehouse->destination()};
+  ads.table.mode = Mode::full_append;
+  const auto snapshot = [&](const std::vector<Cells>& rows) { return ads.commit_of({{"A", DaySet()}}, rows); };
+  const Commit earliest = snapshot({});
+  const Commit early = snapshot({{"A", "2026-03-01", "10"}});
+  const auto latest_after = [&](const Commit& commit) {
+    ads.open()->commit(commit);
+    return ads.rows("SELECT spend FROM ads_latest");
+  };
+  ads.seed();
+  EXPECT_THAT(latest_after(early), ElementsAre("10", "3"));
+  EXPECT_THAT(latest_after(earliest), ElementsAre("3"));
+  EXPECT_THAT(latest_after(snapshot({{"A", "2026-03-01", "20"}})), ElementsAre("20", "3"));
+}
+
+TEST_P(DestinationSuite, TwoWritersWhoPlanOneSwapOfNamesMakeItOnce) {
+  Ads ads{warehouse->destination()};
+  ads.table.query.fields.push_back({"clicks", FieldType::numeric});
+  ads.migrate().load({{"A"}}, {{"A", "2026-03-01", "1", "2"}});
+  ads.table.column_names = {{"spend", "clicks"}, {"clicks", "spend"}};
+  const Migration swap = plan::plan_migration(ads.table, ads.describe());
+  ads.migrate().open()->migrate("ads", swap);
+  EXPECT_THAT(ads.rows("SELECT clicks, spend FROM ads"), ElementsAre("1 2"));
+}
+
+TEST_P(DestinationSuite, ASecondWriterWhoFoundTheTableAlteredKeepsTheReceiptOfTheFirst) {
+  Ads ads{warehouse->destination()};
+  ads.seed();
+  warehouse->tamper("DELETE FROM ads WHERE spend = 1");
+  const Migration late = plan::plan_migration(ads.table, ads.describe());
+  const Commit commit = ads.commit_of({{"C", DaySet()}}, {{"C", "2026-03-01", "4"}});
+  ads.migrate().open()->commit(commit);
+  ads.open()->migrate("ads", late);
+  ads.open()->commit(commit);
+  EXPECT_THAT(ads.rows("SELECT count(*) FROM ads"), ElementsAre("3"));
+}
+
+TEST_P(DestinationSuite, ValuesForAColumnThatHasGoneAreNotDroppedSilently) {
+  Ads ads{warehouse->destination()};
+  ads.seed();
+  warehouse->tamper("ALTER TABLE ads DROP COLUMN spend");
+  EXPECT_THROW(ads.load({{"A"}}, {{"A", "2026-03-01", "4"}}), Error);
+  EXPECT_EQ(ads.describe().status, Status::altered);
+}
+
 TEST_P(DestinationSuite, TellsItsOwnTablesFromOthers) {
   Ads ads{warehouse->destination()};
   for (const std::string kind : {"TABLE", "VIEW"}) {

@@ -15,6 +15,24 @@ TEST(PostgresNames, ALongOneIsCutTheSameWayForEver) {
   EXPECT_EQ(postgres::stored_name(fits + "_latest"), "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa_7515524c76_aaaaaaaa_latest");
 }
 
+TEST_F(Postgres, APartOfTheLedgerThatWasDroppedIsMadeAgain) {
+  ads.seed();
+  for (const std::string part : {"fences", "commits", "holdings", "changes"}) {
+    pg.drop_table("_millrace_" + part);
+    EXPECT_EQ(ads.describe().status, Status::altered) << part;
+    EXPECT_FALSE(ads.open()->find_receipt("ads", "none"));
+    EXPECT_EQ(ads.seed().describe().status, Status::intact) << part;
+  }
+  EXPECT_EQ(ads.rows(), kSeeded);
+}
+
+TEST_F(Postgres, LoadsWhereEveryTableIsPublished) {
+  pg.administer("CREATE PUBLICATION everything FOR ALL TABLES");
+  pg.destination().test({});
+  ads.seed().load({{"A"}}, {});
+  EXPECT_THAT(ads.rows(), ElementsAre("B 2026-03-02 3"));
+}
+
 TEST_F(Postgres, NamesThatDifferOnlyPastTheLimitStayApart) {
   const std::string head(70, 'x');
   const std::string tail(20, 'y');

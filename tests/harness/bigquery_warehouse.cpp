@@ -16,6 +16,7 @@ class RealBigQuery final : public GoogleSqlWarehouse {
  public:
   RealBigQuery(Clock& clock, Settings settings) : GoogleSqlWarehouse(clock), settings_(std::move(settings)) {
     settings_["dataset"] = {dataset_};
+    std::filesystem::create_directory(folder.path() / ".millrace");
     destination().test({});
   }
 
@@ -56,6 +57,7 @@ std::string GoogleSqlWarehouse::series(int rows) const {
 BigQueryWarehouse::BigQueryWarehouse(Clock& clock, const sandbox::BigQueryOptions& options)
     : GoogleSqlWarehouse(clock), server(options, clock) {
   server.create_dataset(kDataset, "EU");
+  std::filesystem::create_directory(folder.path() / ".millrace");
   folder.write("key.json", server.google().authorized_user_file());
 }
 

@@ -134,10 +134,10 @@ Json to_json(const Table& table, const std::string& location) {
 Table read_table(const Json& resource) {
   check_keys(resource,
              "kind id etag type location creationTime lastModifiedTime numRows numBytes tableReference schema "
-             "timePartitioning clustering description expirationTime view labels friendlyName");
+             "timePartitioning clustering description expirationTime view labels friendlyName requirePartitionFilter");
   Table table{.name = read_table_name(member(resource, "tableReference")),
               .description = text_in(resource, "description"),
-              .extras = read_extras(resource, {"labels", "friendlyName"}),
+              .extras = read_extras(resource, {"labels", "friendlyName", "requirePartitionFilter"}),
               .expires = millis_in(resource, "expirationTime")};
   read_layout(resource, table);
   if (const Json view = member(resource, "view"); !view.is_null()) {

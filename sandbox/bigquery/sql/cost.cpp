@@ -18,7 +18,8 @@ bool prunes(Tokens condition, const TableRead& read) {
     const Token& token = cursor.take();
     const Token& next = cursor.peek();
     if (token.kind == Kind::parentheses && prunes(token.inner, read)) continue;
-    if (token.kind == Kind::string || token.is_any("= < > <= >= , . BETWEEN AND OR IN IS NULL TRUE FALSE")) continue;
+    if (token.kind == Kind::string || token.is_any("= < > <= >= , . BETWEEN AND OR IN IS NOT NULL TRUE FALSE"))
+      continue;
     if (!token.is_name() || next.kind == Kind::parentheses) return false;
     const bool is_literal_type = next.kind == Kind::string;
     if (!is_literal_type && !same_name(token.text, next.is(".") ? read.alias : read.table.partitioning->column))
@@ -47,6 +48,11 @@ std::set<std::string> Cost::partitions_read(const TableRead& read) const {
   if (read.table.partitioning && !read.filter.empty()) collect_pruning_terms(read.filter, read, terms);
   std::set<std::string> names;
   if (terms.empty()) {
+    if (const auto rule = read.table.extras.find("requirePartitionFilter");
+        rule != read.table.extras.end() && rule->second == "true") {
+      throw invalid_query("Cannot query over table '" + read.table.name.id() +
+                          "' without a filter that can be used for partition elimination");
+    }
     for (const auto& [name, size] : read.table.rows->partitions) names.insert(name);
     return names;
   }

@@ -12,6 +12,7 @@
 
 namespace millrace::bigquery {
 
+inline constexpr int kForbidden = 403;
 inline constexpr int kNotFound = 404;
 inline constexpr int kExists = 409;
 inline constexpr int kStale = 412;

@@ -20,9 +20,9 @@ class BigQueryDestination final : public Destination {
   BigQueryDestination(Settings settings, DestinationContext context)
       : settings_(std::move(settings)),
         context_(std::move(context)),
-        identity_(http::find_google_identity(setting(settings_, "key_file"), context_.workspace, context_.environment)),
+
         http_{context_.name, context_.clock, context_.transport, rate_limits_, context_.announce},
-        client_(http_, http::google_credentials(identity_, kScope, http_), kConcurrency) {}
+        client_(http_, http::google_credentials([this] { return identity(); }, kScope, http_), kConcurrency) {}
 
   std::unique_ptr<Warehouse> open(Access access, const std::stop_token& stop) override {
     return make_warehouse(begin_session(stop), access);
@@ -36,15 +36,19 @@ class BigQueryDestination final : public Destination {
   }
 
  private:
+  [[nodiscard]] http::GoogleIdentity identity() const {
+    return http::find_google_identity(setting(settings_, "key_file"), context_.workspace, context_.environment);
+  }
+
   std::unique_ptr<Session> begin_session(const std::stop_token& stop) {
-    const Site site{setting(settings_, "project"), setting(settings_, "dataset"), identity_.description};
+    const Site site{setting(settings_, "project"), setting(settings_, "dataset"), identity().description};
     return std::make_unique<Session>(Api(client_, context_.clock, setting(settings_, "base_url"), site, stop),
-                                     setting(settings_, "location"), context_.workspace);
+                                     setting(settings_, "location"), context_.workspace / ".millrace");
   }
 
   Settings settings_;
   DestinationContext context_;
-  http::GoogleIdentity identity_;
+
   http::MemoryLedger rate_limits_;
   SourceContext http_;
   http::Client client_;

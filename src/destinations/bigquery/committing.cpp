@@ -34,6 +34,12 @@ std::vector<Column> columns_to_fill(const Table& table, const Record& record) {
   return columns;
 }
 
+std::string condition_of(const Commit& commit, const Table& table) {
+  const std::string scope = sql::scope_condition(kGoogleSql, commit);
+  if (scope.empty() || !table.requires_partition_filter()) return scope;
+  return formatted("{} AND {}", scope, in_any_partition(table));
+}
+
 class Committer {
  public:
   Committer(Session& session, const Commit& commit, Ledger& ledger, const Record& record)
@@ -42,7 +48,7 @@ class Committer {
         ledger_(ledger),
         table_(session.dataset.get(commit.table)),
         path_(session.dataset.path_of(commit.table)),
-        condition_(sql::scope_condition(kGoogleSql, commit)),
+        condition_(condition_of(commit, table_)),
         file_(session.scratch_folder, columns_to_fill(table_, record), table_.partition_column(), commit.rows) {}
 
   Receipt run() && {
@@ -80,7 +86,9 @@ class Committer {
       const std::int64_t taken = staging_.emplace(session_, file_.columns()).load(file_);
       if (taken != file_.rows()) throw sql::wrong_row_count(commit_, taken);
     }
-    return merge_statement(path_, session_.dataset.path_of(staging_->name()), file_.columns(), condition_);
+    const std::string staged = session_.dataset.path_of(staging_->name());
+    return condition_.empty() ? insert_statement(path_, staged, file_.columns())
+                              : merge_statement(path_, staged, file_.columns(), condition_);
   }
 
   PrepareJob job() {
@@ -107,17 +115,25 @@ class Committer {
     return sent.succeeded();
   }
 
+  void pin_if_needed(Record& record, const AccountScope& scope) const {
+    const bool has_rows = file_.accounts().contains(scope.account);
+    const auto pin = record.pins.find(scope.account);
+    const bool was_empty = pin != record.pins.end() && pin->second.sync_id.empty();
+    if (!record.has_view || scope.dropped || (has_rows && file_.synced_at() > record.loaded_until)) {
+      record.pins.erase(scope.account);
+    } else if (has_rows || !was_empty) {
+      record.pins[scope.account] = {std::max(record.loaded_until, commit_.time), has_rows ? commit_.sync_id : ""};
+    }
+  }
+
   [[nodiscard]] Record after(Record record) const {
-    record.keep_fields_in(table_.columns());
+    record.keep_promises(table_.columns());
     for (const AccountScope& scope : commit_.scope) {
       record.holdings[scope.account] = {commit_.shape, scope.start};
       if (scope.dropped) record.holdings.erase(scope.account);
-      if (record.has_view && !scope.dropped && !file_.accounts().contains(scope.account)) {
-        record.emptied.try_emplace(scope.account, commit_.time);
-      } else {
-        record.emptied.erase(scope.account);
-      }
+      pin_if_needed(record, scope);
     }
+    record.loaded_until = std::max(record.loaded_until, commit_.time);
     record.rows += file_.rows() - rows_deleted_;
     record.last_sync_id = commit_.sync_id;
     record.last_rows_inserted = file_.rows();

@@ -5,7 +5,7 @@
 
 namespace millrace::bigquery {
 
-// One job changes the table: a free load where that gives the same rows, and otherwise a MERGE from a staging table.
+// One job changes the table: a free load where that gives the same rows, and otherwise DML from a staging table.
 Receipt commit_to_table(Session& session, const Commit& commit);
 
 }  // namespace millrace::bigquery

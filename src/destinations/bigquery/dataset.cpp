@@ -57,6 +57,14 @@ Diagnostics Dataset::caveats() const {
                    "it has already; a project with no billing account needs one first",
                    api_.site().dataset, option)});
   }
+  if (!caveats.empty()) return caveats;
+  for (const std::string& table : expiring_) {
+    caveats.push_back(
+        {Severity::warning, formatted("`{}` or its older days are set to expire", table),
+         formatted(
+             "clear its `expiration_timestamp` and `partition_expiration_days` with `ALTER TABLE {}.{} SET OPTIONS`",
+             api_.site().dataset, table)});
+  }
   return caveats;
 }
 
@@ -93,6 +101,12 @@ std::optional<Table> Dataset::create(const std::string& table, Json resource) {
 
 std::optional<Table> Dataset::patch(const std::string& table, const Json& changes, const std::string& etag) {
   return table_in(api_.patch(url_of(table), changes, etag, {kStale}));
+}
+
+Table Dataset::make_lasting(const std::string& name, Table view) {
+  if (!view.expires()) return view;
+  return table_in(api_.patch(url_of(name), {{"expirationTime", nullptr}}, view.etag(), {kStale, kForbidden}))
+      .value_or(std::move(view));
 }
 
 void Dataset::drop(const std::string& table) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "base/diagnostic.h"
@@ -19,6 +20,8 @@ class Dataset {
   void create_if_missing();
   [[nodiscard]] const std::string& location() const { return location_; }
   [[nodiscard]] Diagnostics caveats() const;
+  // It keeps its expiry when the dataset's default is cleared, so `caveats` goes on to name it.
+  void note_expiring(const std::string& table) { expiring_.insert(table); }
 
   [[nodiscard]] Json reference() const;
   [[nodiscard]] Json reference(const std::string& table) const;
@@ -32,6 +35,8 @@ class Dataset {
   std::optional<Table> create(const std::string& table, Json resource);
   // Unset if the table has changed since it had that etag, which an earlier try of this very call may have done.
   std::optional<Table> patch(const std::string& table, const Json& changes, const std::string& etag);
+  // Takes away the expiry that it inherited, unless the project allows none without, and gives it as it then is.
+  Table make_lasting(const std::string& name, Table view);
   void drop(const std::string& table);
 
  private:
@@ -41,6 +46,7 @@ class Dataset {
   Api& api_;
   std::string location_;
   std::optional<Json> resource_;
+  std::set<std::string> expiring_;
 };
 
 }  // namespace millrace::bigquery

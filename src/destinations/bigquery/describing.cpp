@@ -15,7 +15,7 @@ using Status = StoredTable::Status;
 bool has_same_rows(Session& session, const std::string& name, const Table& table, const Record& record) {
   if (table.rows() == record.rows && table.modified() == record.modified) return true;
   const Job job =
-      session.jobs.run(session.jobs.query(row_counts_query(session.dataset.path_of(name), record.last_sync_id)));
+      session.jobs.run(session.jobs.query(row_counts_query(session.dataset.path_of(name), table, record.last_sync_id)));
   const ResultRow counts = rows_of(session, job).at(0);
   const auto count = [&](std::size_t column) { return parse_number<std::int64_t>(counts.at(column).value_or("")); };
   return count(0) == record.rows && count(1) >= record.last_rows_inserted;
@@ -27,6 +27,7 @@ StoredTable compare(Session& session, const std::string& name, const std::option
   auto columns = table->columns();
   if (!reading || table->is_view() || !sql::has_system_columns(columns)) return {.status = Status::foreign};
 
+  if (table->expires()) session.dataset.note_expiring(name);
   const Record& record = reading->record;
   sql::attach_fields(columns, record.promised_fields);
   const bool intact = sql::attach_fields(columns, record.fields) && has_same_rows(session, name, *table, record);

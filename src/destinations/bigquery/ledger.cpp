@@ -27,7 +27,7 @@ bool Ledger::load() {
 }
 
 bool Ledger::store(const LedgerPage& page) {
-  if (page.record.has_view && page.record.emptied != page_.record.emptied && session_.dataset.find(table_)) {
+  if (page.record.has_view && page.record.pins != page_.record.pins && session_.dataset.find(table_)) {
     write_latest_view(page.record);
   }
   Json view = view_of(to_view_query(page, table_));
@@ -36,7 +36,8 @@ bool Ledger::store(const LedgerPage& page) {
   const auto stored = etag_ ? session_.dataset.patch(view_, view, *etag_) : session_.dataset.create(view_, view);
   if (!stored) return false;
   page_ = page;
-  etag_ = stored->etag();
+  // A table that outlived its ledger would be taken for somebody else's.
+  etag_ = session_.dataset.make_lasting(view_, *stored).etag();
   return true;
 }
 
@@ -97,11 +98,14 @@ void Ledger::raise_fence() {
 
 void Ledger::write_latest_view(const Record& record) {
   const std::string name = sql::latest_view_of(table_);
-  const Json view = view_of(latest_rows_query(session_.dataset.path_of(table_), record.emptied));
-  while (true) {
-    const auto existing = session_.dataset.find(name);
-    if (existing ? session_.dataset.patch(name, view, existing->etag()) : session_.dataset.create(name, view)) return;
+  Dataset& dataset = session_.dataset;
+  const Json view = view_of(latest_rows_query(dataset.path_of(table_), dataset.get(table_), record.pins));
+  std::optional<Table> stored;
+  while (!stored) {
+    const auto existing = dataset.find(name);
+    stored = existing ? dataset.patch(name, view, existing->etag()) : dataset.create(name, view);
   }
+  dataset.make_lasting(name, *stored);
 }
 
 }  // namespace millrace::bigquery

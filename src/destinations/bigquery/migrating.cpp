@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "destinations/bigquery/describing.h"
 #include "destinations/bigquery/ledger.h"
 #include "destinations/bigquery/statements.h"
 #include "destinations/sql/own_table.h"
@@ -56,26 +57,48 @@ class Migrator {
     const auto table = dataset_.find(name_);
     if (!table) return {.has_view = record.has_view};
     record.keep_fields_in(table->columns());
-    // If the table was absent a moment ago, another writer has just made it.
-    if (migration_.from != Status::altered) return record;
+    // Another writer may just have made or accepted the table, and have committed since.
+    if (migration_.from != Status::altered || describe_table(session_, name_).status == Status::intact) return record;
     return {.fields = record.fields,
             .holdings = record.holdings,
             .has_view = record.has_view,
-            .emptied = record.emptied,
+            .pins = record.pins,
+            .loaded_until = record.loaded_until,
             .rows = table->rows()};
+  }
+
+  // False if another writer has made these renames, as a second swap of two names would undo the first.
+  bool rename_in(Record& record) const {
+    const auto all_are_named = [&](const auto& name_in) {
+      return std::ranges::all_of(migration_.changes, [&](const ColumnChange& change) {
+        const auto known = std::ranges::find(record.fields, change.column.field, &Column::field);
+        return change.kind != ColumnChange::Kind::rename ||
+               (known != record.fields.end() && known->name == name_in(change));
+      });
+    };
+    if (all_are_named([](const ColumnChange& change) { return change.column.name; })) return false;
+    if (!all_are_named([](const ColumnChange& change) { return change.old_name; })) throw sql::overtaken(name_);
+    for (const ColumnChange& change : migration_.changes) {
+      if (change.kind == ColumnChange::Kind::rename)
+        *std::ranges::find(record.fields, change.column.field, &Column::field) = change.column;
+    }
+    return true;
   }
 
   void rename_columns() {
     const std::string statement = rename_statement(dataset_.path_of(name_), migration_.changes);
     if (statement.empty()) return;
-    session_.jobs.run([&](const std::string& id) {
+    for (int tries = 1;; ++tries) {
+      const std::string id = Jobs::new_id();
       Record outcome;
       do {
         outcome = accepted(ledger_.settle().value_or(Record()));
-        for (Column& column : outcome.fields) column.name = migration_.column_of(column.field);
+        if (!rename_in(outcome)) return;
       } while (!ledger_.save_pending(id, outcome));
-      return session_.jobs.query(statement)(id);
-    });
+      const Job job = session_.jobs.send_and_wait(id, session_.jobs.query(statement)(id));
+      if (job.succeeded()) return;
+      session_.jobs.pause_or_give_up(job, tries);
+    }
   }
 
   Record with_promises(const std::optional<Record>& stored) {
@@ -91,8 +114,10 @@ class Migrator {
       const auto known = std::ranges::find(record.fields, column.field, &Column::field);
       if (known == record.fields.end()) {
         record.promised_fields.push_back(column);
-      } else {
+      } else if (known->name == column.name) {
         *known = column;
+      } else {
+        throw sql::overtaken(name_);
       }
     }
     return record;

@@ -3,6 +3,7 @@
 #include <arrow/array/array_binary.h>
 #include <arrow/array/array_primitive.h>
 #include <arrow/io/file.h>
+#include <arrow/io/memory.h>
 #include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/writer.h>
@@ -40,14 +41,25 @@ std::shared_ptr<parquet::WriterProperties> properties_for(int columns) {
 
 }  // namespace
 
-ParquetFile::ParquetFile(const std::filesystem::path& folder, std::vector<Column> columns,
+ParquetFile::ParquetFile(const std::optional<std::filesystem::path>& folder, std::vector<Column> columns,
                          const std::string& day_column, const BatchSource& rows)
     : columns_(std::move(columns)) {
-  const std::filesystem::path path = folder / (".load-" + random_uuid());
+  if (!folder) {
+    const auto output = require(arrow::io::BufferOutputStream::Create(0, arrow::system_memory_pool()));
+    write(output, day_column, rows);
+    file_ = std::make_shared<arrow::io::BufferReader>(require(output->Finish()));
+    return;
+  }
+  const std::filesystem::path path = *folder / (".load-" + random_uuid());
   const auto output = require(arrow::io::FileOutputStream::Open(path));
   file_ = require(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));
   std::filesystem::remove(path);
+  write(output, day_column, rows);
+  require(output->Close());
+}
 
+void ParquetFile::write(const std::shared_ptr<arrow::io::OutputStream>& output, const std::string& day_column,
+                        const BatchSource& rows) {
   const auto schema = schema_of(columns_);
   const auto writer = require(parquet::arrow::FileWriter::Open(*schema, arrow::system_memory_pool(), output,
                                                                properties_for(schema->num_fields())));
@@ -58,7 +70,6 @@ ParquetFile::ParquetFile(const std::filesystem::path& folder, std::vector<Column
   }
   require(writer->Close());
   size_ = require(output->Tell());
-  require(output->Close());
 }
 
 void ParquetFile::take_note_of(const arrow::RecordBatch& batch, const std::string& day_column) {
@@ -68,6 +79,9 @@ void ParquetFile::take_note_of(const arrow::RecordBatch& batch, const std::strin
   for (std::optional<std::string_view> previous; const auto account : *accounts) {
     if (account && account != std::exchange(previous, account)) accounts_.emplace(*account);
   }
+  const auto times =
+      std::dynamic_pointer_cast<arrow::TimestampArray>(batch.GetColumnByName(std::string(kSyncedAtColumn)));
+  if (times && times->length() > 0) synced_at_ = Instant(Duration(times->Value(0)));
   const auto days = std::dynamic_pointer_cast<arrow::Date32Array>(batch.GetColumnByName(day_column));
   if (!days) return;
   for (std::optional<std::int32_t> previous; const auto day : *days) {

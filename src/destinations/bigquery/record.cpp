@@ -28,8 +28,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fence, writer, epoch)
 namespace millrace::bigquery {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredReceipt, commit_id, writer, receipt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, fields, promised_fields, holdings, has_view, emptied, receipts, rows,
-                                   modified, last_sync_id, last_rows_inserted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pin, until, sync_id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, fields, promised_fields, holdings, has_view, pins, loaded_until, receipts,
+                                   rows, modified, last_sync_id, last_rows_inserted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PendingJob, id, commit_id, fence, outcome)
 
 namespace {
@@ -58,6 +59,12 @@ std::string decompress(const std::string& packed) {
 std::optional<Receipt> Record::receipt_of(const std::string& commit_id) const {
   const auto found = std::ranges::find(receipts, commit_id, &StoredReceipt::commit_id);
   return found == receipts.end() ? std::nullopt : std::optional(found->receipt);
+}
+
+void Record::keep_promises(const std::vector<Column>& columns) {
+  for (Column& field : std::exchange(promised_fields, {})) {
+    (std::ranges::contains(columns, field.name, &Column::name) ? fields : promised_fields).push_back(std::move(field));
+  }
 }
 
 void Record::keep_fields_in(const std::vector<Column>& columns) {

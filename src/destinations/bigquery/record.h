@@ -16,14 +16,23 @@ struct StoredReceipt {
   Receipt receipt;
 };
 
+// Says which snapshot of an account is the newest where load times cannot: it has no rows, or the clock went back.
+struct Pin {
+  Instant until;        // Rows loaded later are newer still.
+  std::string sync_id;  // Empty if it has no rows.
+
+  auto operator<=>(const Pin&) const = default;
+};
+
 // What Millrace keeps in BigQuery about one of its tables.
 struct Record {
   std::vector<Column> fields;
   std::vector<Column> promised_fields;  // Their columns were about to be added.
   std::map<std::string, Holding> holdings;
   bool has_view = false;
-  std::map<std::string, Instant> emptied;  // Accounts whose newest snapshot has no rows, and since when.
-  std::vector<StoredReceipt> receipts;     // Each writer's last few, oldest first.
+  std::map<std::string, Pin> pins;      // By account id.
+  Instant loaded_until;                 // No row has a later load time.
+  std::vector<StoredReceipt> receipts;  // Each writer's last few, oldest first.
 
   // For noticing changes by others.
   std::int64_t rows = 0;
@@ -32,6 +41,8 @@ struct Record {
   std::int64_t last_rows_inserted = 0;
 
   [[nodiscard]] std::optional<Receipt> receipt_of(const std::string& commit_id) const;
+  // Makes `fields` of the promised ones that have one of these columns.
+  void keep_promises(const std::vector<Column>& columns);
   // Leaves as `fields` those, promised or not, that have one of these columns.
   void keep_fields_in(const std::vector<Column>& columns);
 };

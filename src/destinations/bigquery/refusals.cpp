@@ -29,6 +29,15 @@ std::string role_to_grant(const std::string& said, const Site& site) {
     return formatted("create dataset `{}` yourself, or grant {} `roles/bigquery.user` on project `{}`", site.dataset,
                      site.principal, site.project);
   }
+  if (said.contains("serviceusage.services.use")) {
+    return formatted(
+        "run `gcloud auth application-default set-quota-project {}`, and grant {} "
+        "`roles/serviceusage.serviceUsageConsumer` on that project",
+        site.project, site.principal);
+  }
+  if (said.contains("policy tag")) {
+    return formatted("grant {} `roles/datacatalog.categoryFineGrainedReader` on that policy tag", site.principal);
+  }
   if (said.contains("row access") || said.contains("row level")) {
     return formatted("give {} a row access policy with `FILTER USING (TRUE)` on the table", site.principal);
   }
@@ -67,6 +76,9 @@ Refusal classify(const std::string& reason, const std::string& said, const Site&
   if (reason == "insufficientPermissions") {
     return {ErrorKind::permission, "the credentials lack the BigQuery scope",
             "give this machine the `bigquery` or `cloud-platform` scope, or set `key_file`"};
+  }
+  if (mentions("dataset location")) {
+    return {ErrorKind::definition, "BigQuery refused", "set `location` to US, EU or a region such as europe-west1"};
   }
   if (reason == "notFound") {
     return {ErrorKind::storage, "BigQuery cannot find something",

@@ -3,8 +3,8 @@
 #include <ranges>
 
 #include "base/format.h"
+#include "base/hashing.h"
 #include "base/text.h"
-#include "destinations/bigquery/table.h"
 #include "model/naming.h"
 
 namespace millrace::bigquery {
@@ -41,10 +41,15 @@ std::string literal(std::string_view text) {
 // With a join that is never true, BigQuery reads only the partitions that the condition names.
 std::string merge_statement(const std::string& table, const std::string& staging, const std::vector<Column>& columns,
                             const std::string& condition) {
-  return formatted("MERGE {} AS target USING {} AS source ON FALSE\n{}WHEN NOT MATCHED THEN INSERT ({}) VALUES ({})",
-                   table, staging,
-                   condition.empty() ? "" : formatted("WHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\n", condition),
-                   names_of(columns, ""), names_of(columns, "source."));
+  return formatted(
+      "MERGE {} AS target USING {} AS source ON FALSE\nWHEN NOT MATCHED BY SOURCE AND {} THEN DELETE\n"
+      "WHEN NOT MATCHED THEN INSERT ({}) VALUES ({})",
+      table, staging, condition, names_of(columns, ""), names_of(columns, "source."));
+}
+
+std::string insert_statement(const std::string& table, const std::string& staging, const std::vector<Column>& columns) {
+  return formatted("INSERT INTO {} ({}) SELECT {} FROM {} AS source", table, names_of(columns, ""),
+                   names_of(columns, "source."), staging);
 }
 
 std::string delete_statement(const std::string& table, const std::string& condition) {
@@ -69,23 +74,33 @@ std::string widen_statement(const std::string& table, const Column& column) {
                    type_name(column.type.value_or(FieldType::string)));
 }
 
-std::string latest_rows_query(const std::string& table, const std::map<std::string, Instant>& emptied) {
-  std::map<Instant, std::vector<std::string>> accounts_by_time;
-  for (const auto& [account, time] : emptied) accounts_by_time[time].push_back(literal(account));
-  std::string condition = "TRUE";
-  for (const auto& [time, accounts] : accounts_by_time) {
-    condition += formatted("\n  AND NOT (snapshots.{} IN ({}) AND snapshots.{} <= TIMESTAMP '{:%F %T}+00')",
-                           kAccountIdColumn, join(accounts, ", "), kSyncedAtColumn, time);
-  }
-  return formatted(
-      "SELECT snapshots.* FROM {0} AS snapshots\nWHERE {1}\n"
-      "QUALIFY snapshots.{2} = MAX(snapshots.{2}) OVER (PARTITION BY snapshots.{3})",
-      table, condition, kSyncedAtColumn, kAccountIdColumn);
+std::string in_any_partition(const Table& table) {
+  if (table.partition_column().empty()) return "TRUE";
+  return formatted("(target.{0} IS NULL OR target.{0} IS NOT NULL)", identifier(table.partition_column()));
 }
 
-std::string row_counts_query(const std::string& table, const std::string& sync_id) {
-  return formatted("SELECT COUNT(*), COUNT(IF(target.{} = {}, 1, NULL)) FROM {} AS target", kSyncIdColumn,
-                   literal(sync_id), table);
+std::string latest_rows_query(const std::string& path, const Table& table, const std::map<std::string, Pin>& pins) {
+  std::map<Pin, std::vector<std::string>> accounts_by_pin;
+  for (const auto& [account, pin] : pins) accounts_by_pin[pin].push_back(literal(account));
+  std::string condition = in_any_partition(table);
+  for (const auto& [pin, accounts] : accounts_by_pin) {
+    condition += formatted(
+        "\n  AND NOT (target.{} IN ({}) AND target.{} <= TIMESTAMP '{:%F %T}+00' AND target.{} != {})",
+        kAccountIdColumn, join(accounts, ", "), kSyncedAtColumn, pin.until, kSyncIdColumn, literal(pin.sync_id));
+  }
+  // The columns that BigQuery reports for a view, which dashboards go by, change only when its text does.
+  std::string layout;
+  for (const Column& column : table.columns())
+    layout += formatted("{} {},", column.name, type_name(column.type.value_or(FieldType::string)));
+  return formatted(
+      "-- Layout {4}\nSELECT target.* FROM {0} AS target\nWHERE {1}\n"
+      "QUALIFY target.{2} = MAX(target.{2}) OVER (PARTITION BY target.{3})",
+      path, condition, kSyncedAtColumn, kAccountIdColumn, sha256_hex(layout));
+}
+
+std::string row_counts_query(const std::string& path, const Table& table, const std::string& sync_id) {
+  return formatted("SELECT COUNT(*), COUNT(IF(target.{} = {}, 1, NULL)) FROM {} AS target WHERE {}", kSyncIdColumn,
+                   literal(sync_id), path, in_any_partition(table));
 }
 
 }  // namespace millrace::bigquery

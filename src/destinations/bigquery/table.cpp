@@ -40,6 +40,10 @@ std::string Table::modified() const {
   return text_at(resource, "/lastModifiedTime");
 }
 
+bool Table::expires() const {
+  return count_at(resource, "/expirationTime") > 0 || count_at(resource, "/timePartitioning/expirationMs") > 0;
+}
+
 std::vector<Column> Table::columns() const {
   std::vector<Column> columns;
   for (const Json& field : resource.value(Json::json_pointer("/schema/fields"), Json::array())) {
@@ -50,6 +54,11 @@ std::vector<Column> Table::columns() const {
 
 std::string Table::partition_column() const {
   return to_lower(text_at(resource, "/timePartitioning/field"));
+}
+
+bool Table::requires_partition_filter() const {
+  return resource.value("requirePartitionFilter", false) ||
+         resource.value(Json::json_pointer("/timePartitioning/requirePartitionFilter"), false);
 }
 
 int Table::partitions_of(const DaySet& days) const {

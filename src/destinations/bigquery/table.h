@@ -18,11 +18,13 @@ struct Table {
   [[nodiscard]] std::string etag() const;
   [[nodiscard]] std::int64_t rows() const;
   [[nodiscard]] std::string modified() const;
+  [[nodiscard]] bool expires() const;
   // Names are in lower case, which BigQuery ignores.
   [[nodiscard]] std::vector<Column> columns() const;
 
   // Empty if it has no partitions.
   [[nodiscard]] std::string partition_column() const;
+  [[nodiscard]] bool requires_partition_filter() const;
   [[nodiscard]] int partitions_of(const DaySet& days) const;
 };
 

@@ -19,7 +19,7 @@ void try_all_that_a_sync_does(Session& session) {
   std::vector<Column> columns{{std::string(kAccountIdColumn), FieldType::string}};
   auto row = arrow::RecordBatch::Make(sql::writable_schema(columns), 1,
                                       {require(arrow::MakeArrayFromScalar(arrow::StringScalar("trial"), 1))});
-  const ParquetFile file(session.scratch_folder, columns, "", [&] { return std::exchange(row, nullptr); });
+  const ParquetFile file(std::nullopt, columns, "", [&] { return std::exchange(row, nullptr); });
   StagingTable table(session, columns);
   table.load(file);
 

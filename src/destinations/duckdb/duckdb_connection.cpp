@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/format.h"
 #include "destinations/duckdb/result_text.h"
+#include "destinations/sql/batches.h"
 #include "model/arrow_status.h"
 #include "model/naming.h"
 
@@ -36,6 +37,7 @@ std::optional<FieldType> type_named(std::string_view name) {
 
 std::shared_ptr<arrow::RecordBatch> in_table_order(const arrow::RecordBatch& batch,
                                                    const std::vector<Column>& columns) {
+  sql::require_a_column_for_each(batch, *sql::writable_schema(columns));
   arrow::FieldVector fields;
   arrow::ArrayVector arrays;
   for (const Column& column : columns) {

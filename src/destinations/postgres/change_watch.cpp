@@ -35,14 +35,17 @@ void watch(sql::Connection& connection, const std::string& table) {
                                connection.qualified(table)));
 }
 
-std::string watch_query(const sql::Connection& connection, const std::string& table) {
+std::string what_the_watch_saw(sql::Connection& connection, const std::string& table) {
+  if (connection.columns_of(kNotes).empty()) return "";
+  const std::string notes = connection.qualified(kNotes);
   // The function names the schema, so it has to be made again if that is renamed.
-  return formatted(
-      "SELECT format('table %s in %s, triggers %s, %s changes', c.oid, relnamespace::regnamespace, "
+  const std::string query = formatted(
+      "SELECT format('table %s in %s, triggers %s, %s changes in %s', c.oid, relnamespace::regnamespace, "
       "(SELECT array_agg(xmin::text ORDER BY tgname) FROM pg_trigger WHERE tgrelid = c.oid AND "
-      "starts_with(tgname, '_millrace')), (SELECT count(*) FROM {} WHERE table_id = c.oid)) "
+      "starts_with(tgname, '_millrace')), (SELECT count(*) FROM {} WHERE table_id = c.oid), {}::regclass::oid) "
       "FROM pg_class AS c WHERE c.oid = {}::regclass",
-      connection.qualified(kNotes), literal(connection.qualified(table)));
+      notes, literal(notes), literal(connection.qualified(table)));
+  return connection.value(query).value_or("");
 }
 
 std::string unwritable_table_query(const std::string& schema) {

@@ -14,8 +14,8 @@ inline constexpr std::string_view kOwnChanges = "SET LOCAL millrace.loading = on
 
 void watch(sql::Connection& connection, const std::string& table);
 
-// Gives one text, which changes with each note, and when the table or its triggers are replaced or switched off.
-std::string watch_query(const sql::Connection& connection, const std::string& table);
+// Changes with each note, and when the table, its triggers or the notes are replaced, dropped or switched off.
+std::string what_the_watch_saw(sql::Connection& connection, const std::string& table);
 
 // Gives the name of one of Millrace's tables in the schema that the role cannot load, if there is any.
 std::string unwritable_table_query(const std::string& schema);

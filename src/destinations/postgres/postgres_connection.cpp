@@ -180,6 +180,11 @@ std::int64_t PostgresConnection::append(const std::string& table, const BatchSou
   return taken;
 }
 
+void PostgresConnection::create_own_table(const std::string& table, std::string_view columns) {
+  Connection::create_own_table(table, columns);
+  allow_deletes_if_published(*this, table);
+}
+
 void PostgresConnection::change_schema(const sql::SchemaChange& change) {
   postgres::change_schema(*this, change);
 }
@@ -209,7 +214,7 @@ bool PostgresConnection::has_view(const std::string& name) {
 }
 
 std::string PostgresConnection::contents_of(const std::string& table) {
-  return value(watch_query(*this, table)).value_or("");
+  return what_the_watch_saw(*this, table);
 }
 
 Diagnostics PostgresConnection::caveats() const {

@@ -19,6 +19,7 @@ class PostgresConnection final : public sql::Connection {
   void confine() override { confined_ = true; }
   void transaction(Purpose purpose, const std::string& table, const std::function<void()>& work) override;
   std::int64_t append(const std::string& table, const BatchSource& rows) override;
+  void create_own_table(const std::string& table, std::string_view columns) override;
   void change_schema(const sql::SchemaChange& change) override;
 
   std::vector<Column> columns_of(const std::string& table) override;

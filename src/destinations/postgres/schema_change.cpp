@@ -66,6 +66,17 @@ void index_days(sql::Connection& connection, const std::string& table, const std
 
 }  // namespace
 
+void allow_deletes_if_published(sql::Connection& connection, const std::string& qualified_table) {
+  if (connection.value(
+          formatted("SELECT 1 FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = relnamespace "
+                    "WHERE c.oid = {}::regclass AND relreplident = 'd' "
+                    "AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary) "
+                    "AND EXISTS (SELECT FROM pg_publication_tables WHERE schemaname = nspname AND tablename = relname)",
+                    literal(qualified_table)))) {
+    connection.execute(formatted("ALTER TABLE {} REPLICA IDENTITY FULL", qualified_table));
+  }
+}
+
 void change_schema(sql::Connection& connection, const sql::SchemaChange& change) {
   const Migration& migration = change.migration;
   const auto make = [&](const Migration& part) {
@@ -82,6 +93,7 @@ void change_schema(sql::Connection& connection, const sql::SchemaChange& change)
   });
 
   make(others);
+  allow_deletes_if_published(connection, connection.qualified(change.table));
   update_latest_view(connection, change);
   if (!widened.empty()) with_views_set_aside(connection, change.table, widened, [&] { make(widening); });
   if (!migration.day_column.empty()) index_days(connection, change.table, migration.day_column);

@@ -4,6 +4,7 @@
 #include <arrow/compute/cast.h>
 #include <arrow/record_batch.h>
 
+#include "base/format.h"
 #include "model/arrow_status.h"
 #include "model/arrow_type.h"
 
@@ -28,8 +29,17 @@ std::shared_ptr<arrow::Schema> writable_schema(const std::vector<Column>& column
   return arrow::schema(std::move(fields));
 }
 
+void require_a_column_for_each(const arrow::RecordBatch& batch, const arrow::Schema& schema) {
+  for (const std::string& name : batch.schema()->field_names()) {
+    if (schema.GetFieldIndex(name) < 0) {
+      throw Error(ErrorKind::conflict, formatted("column `{}` was changed during the load", name), "sync again");
+    }
+  }
+}
+
 std::shared_ptr<arrow::RecordBatch> conform(const arrow::RecordBatch& batch,
                                             const std::shared_ptr<arrow::Schema>& schema) {
+  require_a_column_for_each(batch, *schema);
   arrow::ArrayVector arrays;
   for (const auto& field : schema->fields()) {
     auto array = batch.GetColumnByName(field->name());

@@ -29,6 +29,10 @@ void Connection::transaction(Purpose /*purpose*/, const std::string& /*table*/, 
   execute("COMMIT");
 }
 
+void Connection::create_own_table(const std::string& table, std::string_view columns) {
+  execute(formatted("CREATE TABLE IF NOT EXISTS {} ({})", table, columns));
+}
+
 void Connection::change_schema(const SchemaChange& change) {
   const std::string view = qualified(latest_view_of(change.table));
   // A view fixes its columns when it is made.

@@ -39,6 +39,8 @@ class Connection {
   virtual void transaction(Purpose purpose, const std::string& table, const std::function<void()>& work);
   // Adds the rows within the open transaction. Returns how many the warehouse says it got.
   virtual std::int64_t append(const std::string& table, const BatchSource& rows) = 0;
+  // Within the open transaction, unless it is there.
+  virtual void create_own_table(const std::string& table, std::string_view columns);
   // Creates or alters the table and its view, within the open transaction.
   virtual void change_schema(const SchemaChange& change);
 

@@ -11,6 +11,9 @@ namespace {
 constexpr int kFormat = 1;
 
 constexpr auto kTables = "_millrace_tables";
+constexpr auto kHoldings = "_millrace_holdings";
+constexpr auto kCommits = "_millrace_commits";
+constexpr auto kFences = "_millrace_fences";
 
 std::string text_at(const ResultRow& row, std::size_t column) {
   return row.at(column).value_or("");
@@ -25,30 +28,34 @@ std::string of_table(const std::string& table) {
 Ledger::Ledger(Connection& connection)
     : connection_(connection),
       tables_(connection.qualified(kTables)),
-      holdings_(connection.qualified("_millrace_holdings")),
-      commits_(connection.qualified("_millrace_commits")),
-      fences_(connection.qualified("_millrace_fences")) {}
+      holdings_(connection.qualified(kHoldings)),
+      commits_(connection.qualified(kCommits)),
+      fences_(connection.qualified(kFences)) {}
 
-bool Ledger::exists() {
-  known_to_exist_ = known_to_exist_ || !connection_.columns_of(kTables).empty();
-  return known_to_exist_;
+bool Ledger::has(const std::string& part) {
+  if (!known_parts_.contains(part) && !connection_.columns_of(part).empty()) known_parts_.insert(part);
+  return known_parts_.contains(part);
+}
+
+bool Ledger::is_whole() {
+  return has(kTables) && has(kHoldings) && has(kCommits) && has(kFences);
 }
 
 void Ledger::create_if_missing() {
-  const auto create = [&](const std::string& table, std::string_view columns) {
-    connection_.execute(formatted("CREATE TABLE IF NOT EXISTS {} ({})", table, columns));
-  };
-  create(tables_, "table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR");
-  create(holdings_,
-         "table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, start_day DATE, sync_id VARCHAR");
-  create(commits_,
-         "table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, rows_deleted BIGINT, "
-         "rows_inserted BIGINT, deletions VARCHAR");
-  create(fences_, "writer VARCHAR, epoch BIGINT");
+  connection_.create_own_table(
+      tables_, "table_name VARCHAR, format INTEGER, fields VARCHAR, has_view BOOLEAN, contents VARCHAR");
+  connection_.create_own_table(
+      holdings_,
+      "table_name VARCHAR, account_id VARCHAR, mode VARCHAR, aggregation VARCHAR, start_day DATE, sync_id VARCHAR");
+  connection_.create_own_table(
+      commits_,
+      "table_name VARCHAR, commit_id VARCHAR, sync_id VARCHAR, committed_at TIMESTAMP, rows_deleted BIGINT, "
+      "rows_inserted BIGINT, deletions VARCHAR");
+  connection_.create_own_table(fences_, "writer VARCHAR, epoch BIGINT");
 }
 
 std::optional<LedgerEntry> Ledger::entry(const std::string& table) {
-  if (!exists()) return std::nullopt;
+  if (!has(kTables)) return std::nullopt;
   const auto rows =
       connection_.rows(formatted("SELECT format, fields, has_view, contents FROM {} {}", tables_, of_table(table)));
   if (rows.empty()) return std::nullopt;
@@ -69,6 +76,7 @@ void Ledger::save_contents(const std::string& table, const std::string& contents
 
 std::map<std::string, Holding> Ledger::holdings(const std::string& table) {
   std::map<std::string, Holding> found;
+  if (!has(kHoldings)) return found;
   for (const auto& row : connection_.rows(
            formatted("SELECT account_id, mode, aggregation, start_day FROM {} {}", holdings_, of_table(table)))) {
     found[text_at(row, 0)] = {{Json(text_at(row, 1)).get<Mode>(), Json(text_at(row, 2)).get<Aggregation>()},
@@ -89,7 +97,7 @@ std::string Ledger::latest_rows_query(const std::string& table) const {
 }
 
 std::optional<Receipt> Ledger::receipt(const std::string& table, const std::string& commit_id) {
-  if (!exists()) return std::nullopt;
+  if (!has(kCommits)) return std::nullopt;
   const auto deletions = connection_.value(
       formatted("SELECT deletions FROM {} {} AND commit_id = {}", commits_, of_table(table), literal(commit_id)));
   if (!deletions) return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ class Ledger {
   explicit Ledger(Connection& connection);
 
   void create_if_missing();
+  // False until it is created, and after somebody has dropped a part of it.
+  bool is_whole();
 
   std::optional<LedgerEntry> entry(const std::string& table);
   void save_entry(const std::string& table, const LedgerEntry& entry);
@@ -42,14 +45,14 @@ class Ledger {
   void raise_fence(const Fence& fence);
 
  private:
-  bool exists();
+  bool has(const std::string& part);
 
   Connection& connection_;
   std::string tables_;
   std::string holdings_;
   std::string commits_;
   std::string fences_;
-  bool known_to_exist_ = false;
+  std::set<std::string> known_parts_;
 };
 
 }  // namespace millrace::sql

@@ -46,6 +46,10 @@ Error written_by_later_release(const std::string& table) {
   return {ErrorKind::storage, formatted("a later Millrace has written `{}`", table), "upgrade Millrace"};
 }
 
+Error overtaken(const std::string& table) {
+  return {ErrorKind::conflict, formatted("`{}` changed while this run was preparing it", table), "sync again"};
+}
+
 Error superseded() {
   return {ErrorKind::conflict, "a later run has taken over this transfer", "see `millrace runs` for its outcome"};
 }

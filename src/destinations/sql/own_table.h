@@ -27,6 +27,7 @@ bool attach_fields(std::vector<Column>& columns, const std::vector<Column>& fiel
 
 Error name_is_taken(const std::string& name);
 Error written_by_later_release(const std::string& table);
+Error overtaken(const std::string& table);
 Error superseded();
 Error wrong_row_count(const Commit& commit, std::int64_t taken);
 

@@ -42,7 +42,8 @@ StoredTable SqlWarehouse::look_at(const std::string& table) {
     const auto column = std::ranges::find(columns, connection_->stored_name(field.name), &Column::name);
     if (column != columns.end()) column->name = field.name;
   }
-  const bool intact = attach_fields(columns, entry->fields) && connection_->contents_of(table) == entry->contents;
+  const bool intact =
+      attach_fields(columns, entry->fields) && ledger_.is_whole() && connection_->contents_of(table) == entry->contents;
   return {.status = intact ? Status::intact : Status::altered,
           .columns = std::move(columns),
           .holdings = ledger_.holdings(table),
@@ -60,9 +61,7 @@ void SqlWarehouse::migrate(const std::string& table, const Migration& migration)
     // Another writer may have had its turn since the migration was planned.
     const StoredTable stored = look_at(table);
     if (is_made(migration, stored)) return;
-    if (is_outdated(migration, stored)) {
-      throw Error(ErrorKind::conflict, formatted("`{}` changed while this run was preparing it", table), "sync again");
-    }
+    if (is_outdated(migration, stored)) throw overtaken(table);
     const auto previous = ledger_.entry(table);
     const bool had_view = previous && previous->has_view;
     const std::string view = latest_view_of(table);
