@@ -32,23 +32,10 @@ LocalTime reading_at(const chrono::time_zone& zone, Instant instant) {
   return chrono::floor<chrono::minutes>(zone.to_local(instant));
 }
 
-Instant next_full_hour(const chrono::time_zone& zone, Instant after) {
-  const auto first_from = [](Instant from, chrono::seconds offset) -> Instant {
-    return chrono::ceil<chrono::hours>(from + offset) - offset;
-  };
-  const chrono::sys_info period = zone.get_info(after);
-  const Instant slot = first_from(after + Duration(1), period.offset);
-  if (chrono::floor<chrono::seconds>(slot) < period.end) return slot;
-  // If the clock changes on the way to a full hour that it then skips, the change stands in for that hour.
-  const chrono::seconds new_offset = zone.get_info(period.end).offset;
-  return slot + period.offset < period.end + new_offset ? period.end : first_from(period.end, new_offset);
-}
-
 }  // namespace
 
 std::optional<Instant> next_slot(const Schedule& schedule, const chrono::time_zone& zone, Instant after) {
   if (schedule.kind == Kind::manual) return std::nullopt;
-  if (schedule.kind == Kind::hours && schedule.every_hours == 1) return next_full_hour(zone, after);
   for (LocalTime reading = reading_at(zone, after);;) {
     reading = next_reading(schedule, reading);
     if (const Instant slot = zone.to_sys(reading, chrono::choose::earliest); slot > after) return slot;

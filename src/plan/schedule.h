@@ -8,8 +8,7 @@
 namespace millrace::plan {
 
 // The schedule's first instant later than `after`; none if it is manual. A time of day that a clock change skips is the
-// instant of the change, and one that it repeats is the first of the two. `hourly` alone names no time of day: it is
-// whenever the zone's clocks show a full hour, so it has the repeated hour too.
+// instant of the change, and one that it repeats is the first of the two.
 std::optional<Instant> next_slot(const Schedule& schedule, const std::chrono::time_zone& zone, Instant after);
 
 // The zone that a transfer's schedule is in: its destination's.

@@ -75,13 +75,13 @@ std::string transfer_of(const Frequency& frequency) {
   return formatted("t{}", &frequency - kFrequencies.data());
 }
 
-// A run when the clock first reaches or passes a matching reading. For `hourly`, also when it shows one again.
+// A run when the clock first reaches or passes a matching reading.
 std::vector<std::string> expected_firings(const Zone& zone, const Frequency& frequency) {
   std::vector firings{to_text(kFirst)};
   Reading reached = zone.reading_at(kFirst);
   for (Instant now = kFirst + kStep; now <= kLast; now += kStep) {
     const Reading reading = zone.reading_at(now);
-    bool fires = frequency.schedule == "hourly" && frequency.matches(reading);
+    bool fires = false;
     while (reached < reading) fires |= frequency.matches(reached += kStep);
     if (fires) firings.push_back(to_text(now));
   }
