@@ -106,6 +106,13 @@ TEST_F(Connecting, OAuthReturnsToTheServerAndItsStateWorksOnce) {
   EXPECT_THAT(log(), Not(HasSubstr(split(callback, '=').back())));
 }
 
+TEST_F(Connecting, WithNoPublicUrlOAuthReturnsToTheLoopbackNameThatThePlatformTakes) {
+  const std::string revision = admin.get("definitions").header("etag");
+  ASSERT_THAT(admin.call("DELETE", "definitions/server", "", {{"If-Match", revision}}), has_status(200));
+  EXPECT_EQ(admin.post("connections/meta/authorisation").json["redirect_uri"],
+            formatted("http://localhost:{}/oauth/callback", admin.port));
+}
+
 TEST_F(Connecting, AClientWithALinkAndNoLoginConnectsOnce) {
   const std::string link = target_of(admin.post("connections/meta/link", R"({"days": 2})").json["url"]);
   EXPECT_THAT(stranger.get(link + "?utm_source=mail"), AllOf(has_status(200), holds("<button>"), holds("2026-03-12")));

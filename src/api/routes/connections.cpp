@@ -23,6 +23,16 @@ auto with_link(Call& call, const auto& use) {
   throw Refusal(Reason::not_found, "the link is wrong, used or expired", "ask whoever sent it for a new one");
 }
 
+// Platforms take plain http only to loopback, and each by one of its names.
+std::string redirect_uri_for(const Call& call, const std::string& connection) {
+  if (auto uri = app::public_redirect_uri(call.workspace)) return std::move(*uri);
+  const std::string& url = call.server.local_url;
+  if (!url.starts_with("http://127.0.0.1:") && !url.starts_with("http://localhost:")) {
+    return formatted("{}{}", url, app::kCallbackPath);
+  }
+  return app::loopback_redirect_uri(call.workspace, connection, std::stoi(url.substr(url.rfind(':') + 1)));
+}
+
 }  // namespace
 
 Reply list_connections(Call& call) {
@@ -53,10 +63,9 @@ Reply disconnect(Call& call) {
 }
 
 Reply begin_authorisation(Call& call) {
-  const std::string& public_url = call.workspace.definitions().server.public_url;
-  const std::string return_to =
-      formatted("{}{}", public_url.empty() ? call.server.local_url : public_url, app::kCallbackPath);
-  const auto begun = app::begin_authorisation(call.workspace, named_connection(call).name, return_to);
+  const std::string& name = named_connection(call).name;
+  const std::string return_to = redirect_uri_for(call, name);
+  const auto begun = app::begin_authorisation(call.workspace, name, return_to);
   return json_reply({{"url", begun.url}, {"redirect_uri", return_to}, {"expires_at", to_text(begun.expires_at)}});
 }
 
