@@ -11,6 +11,7 @@ namespace millrace::app {
 namespace {
 
 constexpr Days kExpiryNotice{7};
+constexpr Days kInquiryInterval{1};
 
 void set_problem(CredentialStatus& status, CredentialHealth health, const Error& error) {
   status.health = health;
@@ -52,6 +53,21 @@ void note_credentials(CredentialStatus& status, Workspace& workspace, const Conn
   if (grant.refused_at) set_problem(status, CredentialHealth::revoked, revoked_grant(connection.name));
 }
 
+// Empty unless millrace.yaml gives one that the platform can be asked about.
+std::string token_in_file(const ConnectionDefinition& connection) {
+  if (connection.platform->sign_in() == nullptr || !connection.unusable.empty()) return {};
+  return http::secret_setting(connection.settings, http::kTokenSetting);
+}
+
+void ask_for_expiry(Workspace& workspace, const ConnectionDefinition& connection, ImpatientClock clock,
+                    const std::stop_token& stop) {
+  const std::string token = token_in_file(connection);
+  const http::Tokens tokens = connection.platform->sign_in()->inspect(
+      {connection.settings, *workspace.services().transport, clock, stop, http::replace_token_setting(connection.name)},
+      {.access_token = token});
+  if (tokens.expires_at) workspace.vault().store().note_expiry(sha256_hex(token), *tokens.expires_at, clock.now());
+}
+
 }  // namespace
 
 CredentialStatus credential_status(Workspace& workspace, const std::string& connection) {
@@ -67,18 +83,21 @@ CredentialStatus credential_status(Workspace& workspace, const std::string& conn
 }
 
 CredentialStatus probe_credentials(Workspace& workspace, const std::string& connection, const std::stop_token& stop) {
-  CredentialStatus status = credential_status(workspace, connection);
   const auto& definition = look_up("connection", workspace.definitions().connections, connection);
-  const http::SignIn* sign_in = definition.platform->sign_in();
-  if (status.origin != CredentialOrigin::file || sign_in == nullptr) return status;
-  const std::string remedy = http::replace_token_setting(connection);
-  ImpatientClock clock(workspace.clock());
-  const http::Tokens tokens =
-      sign_in->inspect({definition.settings, *workspace.services().transport, clock, stop, remedy},
-                       {.access_token = http::secret_setting(definition.settings, http::kTokenSetting)});
-  if (!tokens.expires_at) return status;
-  workspace.vault().store().note_expiry(connection, sha256_hex(tokens.access_token), *tokens.expires_at);
+  if (!token_in_file(definition).empty())
+    ask_for_expiry(workspace, definition, ImpatientClock(workspace.clock()), stop);
   return credential_status(workspace, connection);
+}
+
+void learn_expiry(Workspace& workspace, const std::string& connection, const std::stop_token& stop) {
+  const auto& definition = look_up("connection", workspace.definitions().connections, connection);
+  try {
+    const std::string token = token_in_file(definition);
+    if (token.empty() || stop.stop_requested()) return;
+    if (!workspace.vault().store().claim_inquiry(sha256_hex(token), workspace.clock().now(), kInquiryInterval)) return;
+    ask_for_expiry(workspace, definition, ImpatientClock(workspace.clock(), {}), stop);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): runs report a bad token, state or platform
+  }
 }
 
 bool has_stored_credentials(Workspace& workspace, const std::string& connection) {

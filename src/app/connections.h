@@ -58,6 +58,8 @@ struct Connected {
 CredentialStatus credential_status(Workspace& workspace, const std::string& connection);
 // The same, but asks the platform when a token in millrace.yaml expires, and remembers that.
 CredentialStatus probe_credentials(Workspace& workspace, const std::string& connection, const std::stop_token& stop);
+// Asks the same with a single call, unless any process has done so within a day. A failure waits for the next day.
+void learn_expiry(Workspace& workspace, const std::string& connection, const std::stop_token& stop);
 // Whether the vault holds something under that name, which need not be defined. Creates no state.
 bool has_stored_credentials(Workspace& workspace, const std::string& connection);
 

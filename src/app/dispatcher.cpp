@@ -74,9 +74,9 @@ void Dispatcher::settle_jobs(Workspace& workspace) {
   gave_way_.clear();
 }
 
-void Dispatcher::start_what_fits(const std::shared_ptr<Workspace>& workspace) {
+void Dispatcher::start_what_fits(const std::shared_ptr<Workspace>& workspace, const DefinitionsWatch& watch) {
   const auto jobs = idle_jobs(*workspace);
-  if (jobs.empty()) return;
+  if (jobs.empty() || watch.workspace() != workspace) return;
   const Definitions& definitions = workspace->definitions();
   const auto queued = of_runs_with_status(*workspace, RunStatus::queued, &RunSummary::id);
   const auto busy = of_runs_with_status(*workspace, RunStatus::running, &RunSummary::transfer);

@@ -3,6 +3,7 @@
 #include <list>
 #include <set>
 
+#include "app/definitions_watch.h"
 #include "app/scheduler_log.h"
 #include "app/worker.h"
 
@@ -18,7 +19,8 @@ class Dispatcher {
   std::vector<RunOutcome> collect();
   // Settles the jobs whose runs are over, those that an earlier server left too.
   void settle_jobs(Workspace& workspace);
-  void start_what_fits(const std::shared_ptr<Workspace>& workspace);
+  // Does nothing if the watch has newer definitions by now, since a job may have been asked for under those.
+  void start_what_fits(const std::shared_ptr<Workspace>& workspace, const DefinitionsWatch& watch);
   // A job whose run could not begin is not tried again until this is called.
   void allow_retries() { held_back_.clear(); }
   // Interrupts every run, and waits for them.

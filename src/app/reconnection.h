@@ -10,17 +10,18 @@
 
 namespace millrace::app {
 
-// Refuses to wait long in all, since a person is waiting too.
+// Refuses to wait longer in all than its patience. By default that is a person's.
 class ImpatientClock final : public Clock {
  public:
-  explicit ImpatientClock(Clock& real) : real_(real) {}
+  explicit ImpatientClock(Clock& real, Duration patience = std::chrono::minutes(1))
+      : real_(real), deadline_(real.now() + patience) {}
 
   [[nodiscard]] Instant now() const override { return real_.now(); }
   void sleep_until(Instant wake, const std::stop_token& stop) override;
 
  private:
   Clock& real_;
-  Instant deadline_ = real_.now() + std::chrono::minutes(1);
+  Instant deadline_;
 };
 
 // Throws Error(definition) unless `connect` can store credentials for it, and they would be used.

@@ -6,8 +6,8 @@
 #include "app/job_queue.h"
 #include "app/notifications.h"
 #include "app/retention.h"
+#include "app/setup.h"
 #include "base/hashing.h"
-#include "plan/fingerprint.h"
 #include "plan/schedule_standing.h"
 
 namespace millrace::app {
@@ -45,7 +45,7 @@ void apply_auto_pause(Workspace& workspace, RunOutcome& outcome) {
   Standing after;
   store.atomically([&] {
     after = before = store.standing(transfer->name);
-    plan::count_outcome(after, outcome.run, plan::setup_fingerprint(workspace.definitions(), *transfer));
+    plan::count_outcome(after, outcome.run, setup_of(workspace, *transfer));
     if (after.pause && !before.pause) JobQueue(workspace).withdraw(after);
     if (after != before) store.save(after);
   });

@@ -5,12 +5,14 @@
 
 #include <ranges>
 
+#include "app/connections.h"
 #include "app/definitions_watch.h"
 #include "app/dispatcher.h"
 #include "app/job_queue.h"
 #include "app/notifications.h"
 #include "app/pulse.h"
 #include "app/retention.h"
+#include "app/setup.h"
 #include "app/timetable.h"
 #include "base/file.h"
 
@@ -20,12 +22,19 @@ namespace {
 // Real time. Looking at the clock this often, rather than sleeping until a slot, follows a clock that jumps.
 constexpr auto kTick = std::chrono::seconds(1);
 constexpr auto kDeliveryInterval = std::chrono::seconds(5);
+constexpr auto kInquiryPoll = std::chrono::minutes(1);
 // By the workspace's clock.
 constexpr auto kIncidentInterval = std::chrono::minutes(1);
 constexpr auto kTidyInterval = Days(1);
 
 File open_server_lock(const Workspace& workspace) {
   return {workspace.own_folder() / "server.lock", O_RDWR | O_CREAT};
+}
+
+std::string keys_of(const Workspace& workspace) {
+  std::string keys;
+  for (const auto& each : workspace.definitions().destinations) keys += key_fingerprint(workspace, each) + ' ';
+  return keys;
 }
 
 // Whether something that is done every so often is due. If so, it counts as done.
@@ -53,11 +62,13 @@ class Scheduler::Core {
   void start() {
     ticker_ = std::jthread([this](const std::stop_token& stop) { keep_ticking(stop); });
     chores_ = std::jthread([this](const std::stop_token& stop) { keep_doing_chores(stop); });
+    learner_ = std::jthread([this](const std::stop_token& stop) { keep_learning_expiries(stop); });
   }
 
   void stop() {
     ticker_.request_stop();
     chores_.request_stop();
+    learner_.request_stop();
     const std::scoped_lock lock(round_mutex_);
     if (std::exchange(stopped_, true)) return;
     dispatcher_.interrupt_all();
@@ -77,8 +88,10 @@ class Scheduler::Core {
   }
 
   void report(DefinitionsWatch::Change change) {
-    if (change == DefinitionsWatch::Change::loaded) log_.loaded(watch_.workspace()->definitions());
     if (change == DefinitionsWatch::Change::broken) log_.broken(watch_.mistakes());
+    if (change != DefinitionsWatch::Change::loaded) return;
+    log_.loaded(watch_.workspace()->definitions());
+    loads_.beat();
   }
 
   void wake() {
@@ -105,11 +118,14 @@ class Scheduler::Core {
     }
   }
 
-  void round(bool retry) {
+  void round(bool is_tick) {
     const std::scoped_lock lock(round_mutex_);
     if (stopped_) return;
-    if (retry) dispatcher_.allow_retries();
     const auto workspace = watch_.workspace();
+    if (is_tick) {
+      dispatcher_.allow_retries();
+      if (const auto keys = keys_of(*workspace); std::exchange(keys_, keys) != keys) adopted_.reset();
+    }
     const auto outcomes = dispatcher_.collect();
     // What a run was paused for may have been mended while it ran.
     if (std::ranges::any_of(outcomes, [](const RunOutcome& ended) { return ended.paused_for.has_value(); })) {
@@ -119,7 +135,7 @@ class Scheduler::Core {
       adopt(workspace);
       dispatcher_.settle_jobs(*workspace);
       queue_due_runs(*workspace);
-      dispatcher_.start_what_fits(workspace);
+      dispatcher_.start_what_fits(workspace, watch_);
     });
     if (outcomes.empty()) return;
     run_ends_.beat();
@@ -152,21 +168,34 @@ class Scheduler::Core {
     }
   }
 
+  // Apart from the chores, so that a platform that does not answer holds up no notification.
+  void keep_learning_expiries(const std::stop_token& stop) {
+    for (std::uint64_t seen = 0; !stop.stop_requested(); seen = loads_.wait(seen, kInquiryPoll, stop)) {
+      const auto workspace = watch_.workspace();
+      for (const auto& connection : workspace->definitions().connections) {
+        learn_expiry(*workspace, connection.name, stop);
+      }
+    }
+  }
+
   DefinitionsWatch watch_;
   SchedulerLog log_;
   File lock_;
   Pulse changes_;
   Pulse wakeups_;
   Pulse run_ends_;
+  Pulse loads_;
   Dispatcher dispatcher_;
 
-  std::mutex round_mutex_;  // Guards the next three, and all that changes the dispatcher.
+  std::mutex round_mutex_;  // Guards the next four, and all that changes the dispatcher.
   bool stopped_ = false;
   std::weak_ptr<Workspace> adopted_;
+  std::string keys_;
   Instant last_round_;
 
   std::jthread ticker_;
   std::jthread chores_;
+  std::jthread learner_;
 };
 
 Scheduler::Scheduler(const std::filesystem::path& folder, const Services& services, SchedulerListener listener)

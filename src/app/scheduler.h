@@ -60,8 +60,8 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();  // Stops.
 
-  // From now on a thread calls `tick` every second, and whenever a run ends or is asked for. Another sends
-  // notifications.
+  // From now on a thread calls `tick` every second, and whenever a run ends or is asked for. Others send
+  // notifications and learn when tokens expire.
   void start();
   // Interrupts the runs and waits for them. They carry on at the next start, and what is queued stays queued.
   void stop();

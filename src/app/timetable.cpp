@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/job_queue.h"
+#include "app/setup.h"
 #include "plan/fingerprint.h"
 #include "plan/schedule.h"
 #include "plan/schedule_standing.h"
@@ -16,11 +17,11 @@ constexpr auto kMemoryOfMissingTransfers = Days(30);
 
 class Adoption {
  public:
-  explicit Adoption(engine::Environment& environment)
-      : environment_(environment),
-        definitions_(environment.definitions()),
-        store_(environment.state().schedules()),
-        now_(environment.clock().now()) {}
+  explicit Adoption(Workspace& workspace)
+      : workspace_(workspace),
+        definitions_(workspace.definitions()),
+        store_(workspace.state().schedules()),
+        now_(workspace.clock().now()) {}
 
   std::vector<std::string> run() && {
     for (Standing& standing : store_.standings()) {
@@ -38,7 +39,7 @@ class Adoption {
   void note_missing(Standing standing) {
     if (!standing.missing_since) {
       standing.missing_since = now_;
-      JobQueue(environment_).withdraw(standing);
+      JobQueue(workspace_).withdraw(standing);
       store_.save(standing);
     }
     if (now_ - *standing.missing_since > kMemoryOfMissingTransfers) {
@@ -68,16 +69,16 @@ class Adoption {
     standing.identity = identity;
 
     const RecentRuns runs =
-        standing.schedule.empty() ? environment_.state().history().recent({transfer.name}).front() : RecentRuns();
+        standing.schedule.empty() ? workspace_.state().history().recent({transfer.name}).front() : RecentRuns();
     plan::follow_schedule(standing, transfer.schedule, plan::zone_of(definitions_, transfer), now_, runs);
-    if (standing.strikes > 0 && standing.setup != plan::setup_fingerprint(definitions_, transfer) &&
+    if (standing.strikes > 0 && standing.setup != setup_of(workspace_, transfer) &&
         plan::give_another_chance(standing, now_)) {
       resumed_.push_back(transfer.name);
     }
     if (stored == present_.end() || stored->second != standing) store_.save(standing);
   }
 
-  engine::Environment& environment_;
+  Workspace& workspace_;
   const Definitions& definitions_;
   ScheduleStore& store_;
   Instant now_;
@@ -88,19 +89,19 @@ class Adoption {
 
 }  // namespace
 
-std::vector<std::string> adopt_definitions(engine::Environment& environment) {
+std::vector<std::string> adopt_definitions(Workspace& workspace) {
   std::vector<std::string> resumed;
-  environment.state().schedules().atomically([&] { resumed = Adoption(environment).run(); });
+  workspace.state().schedules().atomically([&] { resumed = Adoption(workspace).run(); });
   return resumed;
 }
 
-void queue_due_runs(engine::Environment& environment) {
-  ScheduleStore& store = environment.state().schedules();
-  const Definitions& definitions = environment.definitions();
-  const Instant now = environment.clock().now();
+void queue_due_runs(Workspace& workspace) {
+  ScheduleStore& store = workspace.state().schedules();
+  const Definitions& definitions = workspace.definitions();
+  const Instant now = workspace.clock().now();
   if (store.due(now).empty()) return;
   store.atomically([&] {
-    JobQueue queue(environment);
+    JobQueue queue(workspace);
     for (Standing& standing : store.due(now)) {
       const auto* transfer = find_named(definitions.transfers, standing.transfer);
       if (transfer == nullptr) continue;

@@ -6,6 +6,7 @@
 #include "app/config_context.h"
 #include "app/connections.h"
 #include "app/lookup.h"
+#include "app/setup.h"
 #include "app/stored_credentials.h"
 #include "app/vault.h"
 #include "base/file.h"
@@ -101,10 +102,12 @@ Source& Workspace::source(const std::string& connection) {
 }
 
 Destination& Workspace::destination(const std::string& name) {
+  const auto& definition = look_up("destination", definitions_.destinations, name);
+  // Another key makes another destination. The old one stays, as a run may be using it.
+  const std::string identity = key_fingerprint(*this, definition) + ' ' + name;
   const std::scoped_lock lock(mutex_);
-  auto& destination = destinations_[name];
+  auto& destination = destinations_[identity];
   if (!destination) {
-    const auto& definition = look_up("destination", definitions_.destinations, name);
     require_usable(definition.unusable);
     const auto id_of = [](const DestinationDriver& driver) { return driver.type.id; };
     destination = look_up("type", services_.destinations, definition.type, id_of)

@@ -1,5 +1,8 @@
 #include "cli/sync_runner.h"
 
+#include <thread>
+
+#include "app/connections.h"
 #include "app/notifications.h"
 #include "app/requests.h"
 #include "app/running.h"
@@ -9,6 +12,17 @@
 
 namespace millrace::cli {
 
+namespace {
+
+void learn_expiries(const std::stop_token& stop, app::Workspace& workspace,
+                    const std::vector<engine::RunRequest>& requests) {
+  for (const auto& request : requests) {
+    for (const std::string& connection : request.transfer.connections) app::learn_expiry(workspace, connection, stop);
+  }
+}
+
+}  // namespace
+
 Exit exit_for(RunStatus status) {
   if (status == RunStatus::success) return Exit::success;
   return status == RunStatus::partial_success ? Exit::partial_success : Exit::failed;
@@ -16,6 +30,8 @@ Exit exit_for(RunStatus status) {
 
 Exit run_all(Session& session, const std::vector<engine::RunRequest>& requests, engine::RunHooks hooks) {
   app::Workspace& workspace = session.workspace();
+  // Beside the runs, which never wait for it.
+  const std::jthread learning(learn_expiries, std::ref(workspace), std::cref(requests));
   std::vector<Exit> exits;
   Json runs = Json::array();
   for (const auto& request : requests) {

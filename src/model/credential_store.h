@@ -55,8 +55,10 @@ class CredentialStore {
   virtual void exclusively(const std::string& connection, const std::stop_token& stop,
                            const std::function<void()>& work) = 0;
 
-  // For a token that is kept elsewhere. Only a connection's latest is remembered.
-  virtual void note_expiry(const std::string& connection, const std::string& token_hash, Instant expires_at) = 0;
+  // For a token that is kept elsewhere. Whether to ask when it expires: true for one caller in each interval.
+  virtual bool claim_inquiry(const std::string& token_hash, Instant now, Duration interval) = 0;
+  // Forgotten once nobody has asked about the token for a long time.
+  virtual void note_expiry(const std::string& token_hash, Instant expires_at, Instant now) = 0;
   virtual std::optional<Instant> noted_expiry(const std::string& token_hash) = 0;
 
   // A connection has one link at most.

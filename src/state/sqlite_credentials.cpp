@@ -15,6 +15,7 @@ namespace {
 
 // Real time, since it is another process that is waited for.
 constexpr std::chrono::milliseconds kLockPoll{10};
+constexpr Days kMemoryOfTokens{365};
 
 class SqliteCredentials final : public CredentialStore {
  public:
@@ -66,17 +67,30 @@ class SqliteCredentials final : public CredentialStore {
     work();
   }
 
-  void note_expiry(const std::string& connection, const std::string& token_hash, Instant expires_at) override {
-    database_->execute(
-        "INSERT INTO token_expiries VALUES (?1, ?2, ?3) "
-        "ON CONFLICT (connection) DO UPDATE SET token_hash = ?2, expires_at = ?3",
-        {connection, token_hash, stored(expires_at)});
+  bool claim_inquiry(const std::string& token_hash, Instant now, Duration interval) override {
+    const auto was_asked = [&] {
+      return database_
+          ->query_text("SELECT token_hash FROM token_expiries WHERE token_hash = ?1 AND abs(asked_at - ?2) < ?3",
+                       {token_hash, stored(now), stored(now + interval) - stored(now)})
+          .has_value();
+    };
+    if (was_asked()) return false;  // The usual answer takes no write lock.
+    bool is_ours = false;
+    database_->transaction([&] {
+      is_ours = !was_asked();
+      if (is_ours) note_inquiry(token_hash, {}, now);
+    });
+    return is_ours;
+  }
+
+  void note_expiry(const std::string& token_hash, Instant expires_at, Instant now) override {
+    database_->transaction([&] { note_inquiry(token_hash, stored(expires_at), now); });
   }
 
   std::optional<Instant> noted_expiry(const std::string& token_hash) override {
     std::optional<Instant> found;
-    database_->query("SELECT expires_at FROM token_expiries WHERE token_hash = ?1 ORDER BY expires_at", {token_hash},
-                     [&](const Row& row) { found = instant_at(row, 0); });
+    database_->query("SELECT expires_at FROM token_expiries WHERE token_hash = ?1 AND expires_at IS NOT NULL",
+                     {token_hash}, [&](const Row& row) { found = instant_at(row, 0); });
     return found;
   }
 
@@ -146,6 +160,15 @@ class SqliteCredentials final : public CredentialStore {
   }
 
  private:
+  // With no expiry, the one that is known stays.
+  void note_inquiry(const std::string& token_hash, const Parameter& expires_at, Instant now) {
+    database_->execute(
+        "INSERT INTO token_expiries VALUES (?1, ?2, ?3) "
+        "ON CONFLICT (token_hash) DO UPDATE SET asked_at = ?2, expires_at = coalesce(?3, token_expiries.expires_at)",
+        {token_hash, stored(now), expires_at});
+    database_->execute("DELETE FROM token_expiries WHERE asked_at < ?1", {stored(now - kMemoryOfTokens)});
+  }
+
   std::filesystem::path folder_;
   std::unique_ptr<Database> database_;
 };

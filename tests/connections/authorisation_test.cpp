@@ -83,6 +83,26 @@ TEST_F(SigningIn, TestingLearnsWhenATokenInTheFileExpires) {
   EXPECT_EQ(status("meta").health, CredentialHealth::ok);
 }
 
+TEST_F(SigningIn, TheExpiryOfATokenInTheFileIsAskedForOnceADayWhateverTheAnswer) {
+  meta_keys += ", access_token: " + meta.issue_token(clock.now() + Days(6));
+  define();
+  const auto calls_after = [&](Duration time) {
+    clock.advance(time);
+    app::learn_expiry(*workspace(), "meta", {});
+    return meta.requests().size();
+  };
+  meta.add_fault(sandbox::HtmlPage{503});
+  EXPECT_EQ(calls_after({}), 1U);
+  meta.clear_faults();
+  EXPECT_EQ(calls_after(std::chrono::hours(23)), 1U);
+  EXPECT_EQ(status("meta").health, CredentialHealth::ok);
+  EXPECT_EQ(calls_after(std::chrono::hours(1)), 2U);
+  EXPECT_EQ(calls_after({}), 2U);
+  meta.add_fault(sandbox::HtmlPage{503});
+  EXPECT_EQ(calls_after(Days(1)), 3U);
+  EXPECT_EQ(status("meta").health, CredentialHealth::expiring);
+}
+
 TEST_F(SigningIn, ARefusalAWithheldScopeOrAWrongAppStoresNothing) {
   meta.set_consent(meta::Consent::declines);
   EXPECT_THAT(failure_in(sign_in("meta")), is_failure(ErrorKind::auth, "access_denied"));

@@ -90,6 +90,24 @@ TEST_F(ConnectCommand, TheBrowserReturnsToLoopbackPastStrayRequests) {
   EXPECT_EQ(run_millrace(*this, {"sync"}).status, 0);
 }
 
+TEST_F(ConnectCommand, ASyncLearnsWhenATokenInTheFileExpiresButDoesNotWaitForThat) {
+  meta_keys += ", access_token: " + meta.issue_token(clock.now() + Days(3));
+  define();
+  const sandbox::Latency silence{std::chrono::hours(1)};
+  meta.add_fault(silence, {.endpoint = meta::Endpoint::debug_token});
+  EXPECT_EQ(run_millrace(*this, {"sync", "t"}).status, 0);
+
+  pass_days(2);
+  meta.clear_faults();
+  meta.add_fault(silence, {.endpoint = meta::Endpoint::insights});
+  Process sync(*this, {"sync", "t"});
+  for (int tries = 0; tries < 6000 && !status("meta").expires_at; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  kill(sync.id(), SIGTERM);
+  EXPECT_THAT(sync.wait().err, HasSubstr("expires at 2026-03-13"));
+}
+
 TEST_F(ConnectCommand, OnADesktopTheAddressGoesToTheBrowser) {
   // The only program on the path, and no browser.
   const TempDir programs;

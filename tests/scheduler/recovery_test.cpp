@@ -1,6 +1,9 @@
 #include "app/connections.h"
 #include "base/format.h"
+#include "base/whole_file.h"
+#include "harness/bigquery_warehouse.h"
 #include "harness/postgres_warehouse.h"
+#include "model/json.h"
 #include "served.h"
 
 namespace millrace::testing {
@@ -63,6 +66,33 @@ TEST_F(Recovery, AWarehousePermissionIsRevokedAndGrantedAgain) {
   EXPECT_TRUE(app::resume(*scene.open(), "t"));
   pass();
   expect_no_hole();
+}
+
+TEST_F(Recovery, AKeyFileThatIsReplacedIsUsedAndResumes) {
+  const std::filesystem::path key = setting(scene.use<BigQueryWarehouse>().settings(), "key_file");
+  scene.define(ads_table(), "refresh_window: 3");
+  const std::string good = read_start_of(key, 4096);
+  Json revoked = Json::parse(good);
+  revoked["refresh_token"] = "revoked";
+  replace_whole_file(key, dump(revoked));
+  pass();
+  pass_days(4);
+  EXPECT_EQ(paused_for(), ErrorKind::auth);
+
+  replace_whole_file(key, good);
+  pass();
+  EXPECT_THAT(events(Event::resumed), SizeIs(1));
+  EXPECT_THAT(history(), SizeIs(4));
+  EXPECT_THAT(last_run(), succeeded());
+}
+
+TEST_F(Recovery, TheServerLearnsWhenATokenInTheFileExpires) {
+  scene.meta.expire_token_at(scene.clock.now() + Days(3));
+  restart();
+  app::pause(workspace(), "t");
+  scheduler->start();
+  tick_until([&] { return app::credential_status(workspace(), "meta").health == app::CredentialHealth::expiring; });
+  EXPECT_THAT(history(), IsEmpty());
 }
 
 TEST_F(Recovery, ATransferThatCannotStartLeavesFailedRunsAndResumesOnceItsVariableIsRight) {
@@ -156,6 +186,20 @@ TEST_F(Recovery, PartialSuccessKeepsGoingAndTheFailedAccountCatchesUp) {
   scene.meta.clear_faults();
   pass_days(1);
   expect_no_hole();
+}
+
+TEST_F(Recovery, ARunAskedForJustAfterAnEditHasThatEdit) {
+  // The end of a run is told in the middle of a round, which has taken its definitions by then.
+  on_event = [&](Event kind) {
+    if (kind != Event::run_finished || history().size() > 1) return;
+    edit("[spend]", "[spend, clicks]");
+    scheduler->reload();
+    scheduler->enqueue("t", {}, {});
+  };
+  pass();
+  pass();
+  EXPECT_THAT(history(), ElementsAre("initial success", "manual success"));
+  EXPECT_NE(scene.value("SELECT count(clicks) FROM ads"), "0");
 }
 
 class Interrupted : public Served {

@@ -13,6 +13,7 @@ void Served::restart() {
     return known.contains(name) ? std::optional(known.at(name)) : std::nullopt;
   };
   scheduler = std::make_unique<app::Scheduler>(scene.folder.path(), services, [this](const app::SchedulerEvent& event) {
+    on_event(event.kind);
     const std::scoped_lock lock(mutex_);
     events_.push_back(event);
   });

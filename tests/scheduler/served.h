@@ -44,6 +44,7 @@ class Served : public ::testing::Test {
 
   Scene scene;
   std::map<std::string, std::string> variables;
+  std::function<void(app::SchedulerEvent::Kind)> on_event = [](app::SchedulerEvent::Kind) {};
 
  private:
   std::mutex mutex_;
