@@ -35,7 +35,7 @@ std::vector<Column> columns_to_fill(const Table& table, const Record& record) {
 }
 
 std::string condition_of(const Commit& commit, const Table& table) {
-  const std::string scope = sql::scope_condition(kGoogleSql, commit);
+  std::string scope = sql::scope_condition(kGoogleSql, commit);
   if (scope.empty() || !table.requires_partition_filter()) return scope;
   return formatted("{} AND {}", scope, in_any_partition(table));
 }
