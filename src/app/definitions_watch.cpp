@@ -60,6 +60,12 @@ std::shared_ptr<Workspace> DefinitionsWatch::workspace() const {
   return workspace_;
 }
 
+bool DefinitionsWatch::close_idle_clients() {
+  // Whoever uses a source or a destination holds the workspace, and can get it only under this lock.
+  const std::scoped_lock lock(mutex_);
+  return workspace_.use_count() == 1 && workspace_->close_clients();
+}
+
 Diagnostics DefinitionsWatch::mistakes() const {
   const std::scoped_lock lock(mutex_);
   return mistakes_;

@@ -80,7 +80,9 @@ class Scheduler::Core {
   void tick() {
     log_.attempt([&] { report(watch_.look()); });
     round(true);
-  }
+// A server is mostly idle, and should not keep what its largest run needed.
+if (watch_.close_idle_clients()) malloc_trim(0);
+}
 
   void run_until_idle() {
     std::uint64_t seen = wakeups_.wait(0, {}, {});
@@ -137,10 +139,7 @@ class Scheduler::Core {
       queue_due_runs(*workspace);
       dispatcher_.start_what_fits(workspace, watch_);
     });
-    if (outcomes.empty()) return;
-    run_ends_.beat();
-    // A server is mostly idle, and should not keep what its largest run needed.
-    if (dispatcher_.running() == 0) malloc_trim(0);
+    if (!outcomes.empty()) run_ends_.beat();
   }
 
   void adopt(const std::shared_ptr<Workspace>& workspace) {

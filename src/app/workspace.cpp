@@ -101,6 +101,14 @@ Source& Workspace::source(const std::string& connection) {
   return *source;
 }
 
+bool Workspace::close_clients() {
+  const std::scoped_lock lock(mutex_);
+  const bool had_any = !sources_.empty() || !destinations_.empty();
+  sources_.clear();
+  destinations_.clear();
+  return had_any;
+}
+
 Destination& Workspace::destination(const std::string& name) {
   const auto& definition = look_up("destination", definitions_.destinations, name);
   // Another key makes another destination. The old one stays, as a run may be using it.

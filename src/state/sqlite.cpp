@@ -37,7 +37,8 @@ Database::Database(std::filesystem::path file) : file_(std::move(file)), connect
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   check(code);
   sqlite3_busy_timeout(connection_.get(), kBusyTimeoutMilliseconds);
-  execute_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  // A server keeps several connections for good, and the kernel caches the file anyway.
+ execute_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -512");
 }
 
 void Database::check(int code) const {
