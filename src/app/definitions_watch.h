@@ -25,8 +25,8 @@ class DefinitionsWatch {
   [[nodiscard]] std::shared_ptr<Workspace> workspace() const;
   [[nodiscard]] Diagnostics mistakes() const;
 
-// Closes the workspace's sources and destinations if nobody has it. Returns whether that freed anything.
-bool close_idle_clients();
+  // Closes the workspace's sources and destinations if nobody has it. Returns whether that freed anything.
+  bool close_idle_clients();
 
  private:
   using Contents = std::optional<std::string>;  // Unset if the file cannot be read.

@@ -80,9 +80,9 @@ class Scheduler::Core {
   void tick() {
     log_.attempt([&] { report(watch_.look()); });
     round(true);
-// A server is mostly idle, and should not keep what its largest run needed.
-if (watch_.close_idle_clients()) malloc_trim(0);
-}
+    // A server is mostly idle, and should not keep what its largest run needed.
+    if (watch_.close_idle_clients()) malloc_trim(0);
+  }
 
   void run_until_idle() {
     std::uint64_t seen = wakeups_.wait(0, {}, {});

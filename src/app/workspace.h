@@ -49,8 +49,8 @@ class Workspace final : public engine::Environment, private QuotaLedger {
   [[nodiscard]] std::filesystem::path spool_folder() const override { return own_folder_ / "spool"; }
   Source& source(const std::string& connection) override;
   Destination& destination(const std::string& name) override;
-// Frees the sources and destinations, with their buffers. Nobody may be using one. Returns whether there were any.
-bool close_clients();
+  // Frees the sources and destinations, with their buffers. Nobody may be using one. Returns whether there were any.
+  bool close_clients();
   // What a run through this connection should say, such as that its token expires soon. Sends and throws nothing.
   Diagnostics connection_warnings(const std::string& connection);
 

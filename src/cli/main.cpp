@@ -1,6 +1,7 @@
 #include <malloc.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <functional>
 #include <iostream>
 
@@ -213,6 +214,8 @@ int main(int count, char** words) {
   // A sync frees and takes buffers of about a megabyte all the time. By default each would go back to the kernel.
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // Arrow's own allocator takes several megabytes at its first use, and never gives them back.
+  setenv("ARROW_DEFAULT_MEMORY_POOL", "system", 0);
   const auto status = std::to_underlying(millrace::cli::run(count, words));
   // All is flushed and closed by now, and the teardown of the libraries would only delay the exit.
   std::_Exit(status);

@@ -43,8 +43,9 @@ void print_start(const Session& session, const api::Server& server) {
 }  // namespace
 
 Exit serve(Session& session, const api::Address& address) {
-  // Trimming never reaches the end of a further arena, so each thread would keep what its largest request needed.
-  mallopt(M_ARENA_MAX, 1);
+  // Trimming never reaches the end of a further arena, so each would keep up to this much. One arena for all would make
+  // requests wait for the lock behind a run's threads, which have a low priority.
+  mallopt(M_TRIM_THRESHOLD, 128 << 10);
   const auto stop = stop_on_interrupt();
   app::write_blank_if_new(session.folder());
   const api::Server server(session.folder(), app::real_services(session.folder(), session.clock(), {}), address,

@@ -38,7 +38,7 @@ Database::Database(std::filesystem::path file) : file_(std::move(file)), connect
   check(code);
   sqlite3_busy_timeout(connection_.get(), kBusyTimeoutMilliseconds);
   // A server keeps several connections for good, and the kernel caches the file anyway.
- execute_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -512");
+  execute_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -512");
 }
 
 void Database::check(int code) const {

@@ -19,6 +19,20 @@ class Timing : public Served {
   }
 };
 
+TEST_F(Timing, AnIdleServerFreesItsConnectionsButNoneThatIsInUse) {
+  pass();
+  auto held = scheduler->workspace();
+  held->source("meta");
+  scheduler->tick();
+  EXPECT_TRUE(held->close_clients());
+  held->source("meta");
+  held.reset();
+  scheduler->tick();
+  EXPECT_FALSE(scheduler->workspace()->close_clients());
+  pass(3h);
+  EXPECT_THAT(history(), ElementsAre("initial success", "scheduled success"));
+}
+
 TEST_F(Timing, TheFirstSyncIsAtOnceAndSyncNowLeavesTheScheduleAlone) {
   pass();
   EXPECT_THAT(history(), ElementsAre("initial success"));

@@ -122,6 +122,11 @@ class DuckDbConnection final : public sql::Connection {
         .has_value();
   }
 
+  std::vector<ResultRow> own_tables() override {
+    return rows(formatted("SELECT table_name FROM duckdb_tables() WHERE {} AND starts_with(table_name, {})",
+                          in_our_schema(), literal(kOwnTablePrefix)));
+  }
+
   [[nodiscard]] std::string_view type_name(FieldType type) const override {
     return kTypeNames.at(std::to_underlying(type));
   }

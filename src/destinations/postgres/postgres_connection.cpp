@@ -17,6 +17,7 @@
 #include "destinations/sql/batches.h"
 #include "destinations/sql/ledger.h"
 #include "model/arrow_status.h"
+#include "model/naming.h"
 
 namespace millrace::postgres {
 namespace {
@@ -211,6 +212,13 @@ std::vector<Column> PostgresConnection::columns_of(const std::string& table) {
 bool PostgresConnection::has_view(const std::string& name) {
   return value(formatted("SELECT 1 {} AND (relkind NOT IN ('r', 'p') OR relnatts = 0)", relation_named(name)))
       .has_value();
+}
+
+std::vector<ResultRow> PostgresConnection::own_tables() {
+  return rows(
+      formatted("SELECT relname FROM pg_class WHERE starts_with(relname, {}) AND relkind IN ('r', 'p') "
+                "AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = {})",
+                literal(kOwnTablePrefix), literal(schema_)));
 }
 
 std::string PostgresConnection::contents_of(const std::string& table) {

@@ -24,6 +24,7 @@ class PostgresConnection final : public sql::Connection {
 
   std::vector<Column> columns_of(const std::string& table) override;
   bool has_view(const std::string& name) override;
+  std::vector<ResultRow> own_tables() override;
   std::string contents_of(const std::string& table) override;
   [[nodiscard]] bool contents_follow_commits() const override { return false; }
   [[nodiscard]] Diagnostics caveats() const override;

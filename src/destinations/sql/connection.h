@@ -47,6 +47,8 @@ class Connection {
   // The stored names and the types of a table's columns, in order. Empty if there is no such table.
   virtual std::vector<Column> columns_of(const std::string& table) = 0;
   virtual bool has_view(const std::string& name) = 0;
+  // The names of the tables that start with Millrace's prefix.
+  virtual std::vector<ResultRow> own_tables() = 0;
   // A text that changes whenever others add rows, remove them or put them back from a copy.
   virtual std::string contents_of(const std::string& table);
   // Whether Millrace's own commits change that text too.

@@ -33,7 +33,8 @@ Ledger::Ledger(Connection& connection)
       fences_(connection.qualified(kFences)) {}
 
 bool Ledger::has(const std::string& part) {
-  if (!known_parts_.contains(part) && !connection_.columns_of(part).empty()) known_parts_.insert(part);
+  if (known_parts_.contains(part)) return true;
+  for (const ResultRow& row : connection_.own_tables()) known_parts_.insert(text_at(row, 0));
   return known_parts_.contains(part);
 }
 
