@@ -1,9 +1,7 @@
 #include "app/definitions_watch.h"
 
-#include <fstream>
-
 #include "base/format.h"
-#include "config/size_limits.h"
+#include "config/reader.h"
 
 namespace millrace::app {
 
@@ -20,13 +18,12 @@ DefinitionsWatch::DefinitionsWatch(std::filesystem::path folder, Services servic
 
 DefinitionsWatch::Contents DefinitionsWatch::read_contents() const {
   const auto path = folder_ / kDefinitionsFile;
-  std::error_code unreadable;
-  const std::uintmax_t size = std::filesystem::file_size(path, unreadable);
-  if (unreadable) return std::nullopt;
-  // One byte past the limit is enough to tell that it will be refused.
-  std::string text(std::min<std::uintmax_t>(size, config::kLargestFile + 1), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) return std::nullopt;
-  return text;
+  if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) return std::nullopt;
+  try {
+    return config::definitions_bytes(path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 DefinitionsWatch::Change DefinitionsWatch::take_up(const Contents& contents) {
